@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.formats.schema import load_schema
+from modeling_clio.model.documents_clio import Document
 
 _ARTICLE = Path(__file__).parents[1] / "examples" / "article.txt"
 _READY_SCHEMAS = ("company-news", "courts", "disasters", "politics")

@@ -11,11 +11,11 @@ from transformers import pipeline
 from transformers.modeling_outputs import BaseModelOutput
 
 from modeling_clio import load_pipeline
-from modeling_clio.backends.onnx_encoder import OnnxEncoder
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.scores import score_documents
-from modeling_clio.loading import load_processor
-from modeling_clio.locating import locate_model
+from modeling_clio.model.documents_clio import Document
+from modeling_clio.opening.loading import load_processor
+from modeling_clio.opening.locating import locate_model
+from modeling_clio.opening.onnx_encoder import OnnxEncoder
 
 BASELINE = "dslim/bert-base-NER"
 SCHEMA = "company-news"
@@ -45,7 +45,7 @@ def _load_baseline() -> Any:
 
 
 def convert_baseline(graph: Path) -> None:
-    from modeling_clio.backends.quantization import export_int8
+    from modeling_clio.opening.quantization import export_int8
 
     export_int8(_load_baseline().model.bert, graph, segments=False)
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from modeling_clio import ClioConfig
-from modeling_clio.attention_clio import RoleScores
 from modeling_clio.formats.schema import read_schema
-from modeling_clio.type_head_clio import TypeHead
+from modeling_clio.model.attention_clio import RoleScores
+from modeling_clio.model.type_head_clio import TypeHead
 
 WIDTH, HEAD_SIZE, WORDS = 768, 128, 250
 
@@ -61,7 +61,7 @@ def measure_head() -> dict[str, float]:
 
     types, rows, scores = valid_pairs()
     arguments = torch.zeros(len(schema_mask), WORDS, len(roles))
-    arguments[scores.record_ids, :, scores.role_ids] = rows
+    arguments[scores.mention_ids, :, scores.role_ids] = rows
     torch.testing.assert_close((types, arguments), dense())
 
     valid_seconds, dense_seconds = _seconds(valid_pairs, 20), _seconds(dense, 3)

@@ -16,9 +16,9 @@ from typing import Any
 from transformers import PrinterCallback, set_seed
 
 from modeling_clio import ClioTrainer, EventExtractionPipeline, build_model, load_documents
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.overlap import overlap_scores
-from modeling_clio.sentences_clio import sentence_spans
+from modeling_clio.model.documents_clio import Document
+from modeling_clio.model.sentences_clio import sentence_spans
 from modeling_clio.training.recipes import load_recipe
 from modeling_clio.training.stored_vectors import StoredVectors
 

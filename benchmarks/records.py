@@ -16,10 +16,10 @@ from typing import Any
 from modeling_clio import merge_events, read_documents, score_documents, write_documents
 from modeling_clio.dataset_scripts.ecb_reader import read_ecb
 from modeling_clio.dataset_scripts.wikievents_reader import read_wikievents
-from modeling_clio.documents_clio import span_of
-from modeling_clio.records import complete_mentions
-from modeling_clio.records.names import NameFinder
-from modeling_clio.records.vocabulary import ACTORS, FUNCTION_WORDS
+from modeling_clio.model.documents_clio import span_of
+from modeling_clio.values.completion import complete_mentions
+from modeling_clio.values.names import NameFinder
+from modeling_clio.values.vocabulary import ACTORS, FUNCTION_WORDS
 
 Figures = dict[str, float]
 ANY_EVENT = {"Event": {"description": "Anything that happens, is done or is said."}}

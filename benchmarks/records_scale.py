@@ -15,8 +15,8 @@ from random import Random
 from typing import Any
 
 from modeling_clio import merge_events
-from modeling_clio.documents_clio import span_of
 from modeling_clio.evaluation.record_scores import b_cubed
+from modeling_clio.model.documents_clio import span_of
 
 _TRIGGERS = {"Layoff": ("cut", "shed", "dismissed"), "Strike": ("halted", "stopped"), "Closure": ("closed", "shut")}
 _MENTIONS_PER_ARTICLE = 8

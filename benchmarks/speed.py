@@ -23,10 +23,10 @@ from contestants import (
 from dense_head import measure_head
 
 from modeling_clio import ClioConfig
-from modeling_clio.backends.onnx_encoder import has_vnni
 from modeling_clio.dataset_scripts.loading import load_documents
 from modeling_clio.evaluation.scores import MEASURES
-from modeling_clio.locating import locate_model
+from modeling_clio.opening.locating import locate_model
+from modeling_clio.opening.onnx_encoder import has_vnni
 
 
 def alone(function: Callable[..., Any], *arguments: Any) -> Any:

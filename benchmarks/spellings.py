@@ -7,8 +7,8 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from modeling_clio import load_documents, load_pipeline, score_documents
-from modeling_clio.documents_clio import Document, Event, Span, span_of
 from modeling_clio.evaluation.scores import MEASURES
+from modeling_clio.model.documents_clio import Document, Event, Span, span_of
 
 _LINE_WIDTH = 72
 

@@ -4,8 +4,8 @@ import argparse
 
 from modeling_clio import load_pipeline
 from modeling_clio.dataset_scripts.loading import load_documents
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.scores import MEASURES, score_documents
+from modeling_clio.model.documents_clio import Document
 
 _LAYOUTS = ["64/16", "96/16", "128/0", "128/16", "128/32", "128/64", "192/32", "256/32"]
 

@@ -10,10 +10,10 @@ import pyarrow
 from datasets import Features, List, Value
 from datasets.exceptions import DatasetGenerationError
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.files import PathLike
 from modeling_clio.formats.outputs.arrow import arrow_type
+from modeling_clio.model.documents_clio import Document
 
 from .sources import digest
 

@@ -8,9 +8,9 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
-from modeling_clio.documents_clio import Document, Event
 from modeling_clio.errors import ClioError, InputError, explaining
 from modeling_clio.formats.files import PathLike, open_text
+from modeling_clio.model.documents_clio import Document, Event
 
 from .tokens import TokenizedText, join_sentences, join_tokens
 

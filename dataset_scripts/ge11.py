@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.formats.files import PathLike
 from modeling_clio.formats.tools.standoff import read_standoff
+from modeling_clio.model.documents_clio import Document
 
 from .builder import DocumentBuilder
 from .sources import download, find_file, local_folder, split_stem

@@ -4,10 +4,10 @@ import json
 
 from datasets import Dataset
 
-from modeling_clio.documents_clio import Document, Schema
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.files import PathLike
 from modeling_clio.formats.jsonl import read_documents
+from modeling_clio.model.documents_clio import Document, Schema
 
 from .ge11 import Ge11
 from .maven import Maven

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from modeling_clio.documents_clio import Document
+from modeling_clio.model.documents_clio import Document
 
 from .passages import Passage
 from .releases import Release, ReleaseBuilder, read_lines

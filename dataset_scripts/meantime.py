@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import cast
 from xml.etree.ElementTree import Element
 
-from modeling_clio.documents_clio import Document, Time
 from modeling_clio.errors import InputError
+from modeling_clio.model.documents_clio import Document, Time
 
 from .passages import Passage, Tokens, described
 from .releases import Release, ReleaseBuilder, read_xml

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
-from modeling_clio.documents_clio import Document, Event, Span, Time, span_of
+from modeling_clio.model.documents_clio import Document, Event, Span, Time, span_of
 
 Tokens = range  # a stretch of a passage's tokens
 

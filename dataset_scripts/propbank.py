@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import InputError
+from modeling_clio.model.documents_clio import Document
 
 from .passages import Passage, Tokens, described, shortened, word_set
 from .releases import Release, ReleaseBuilder, read_lines, read_xml

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.formats.files import PathLike
+from modeling_clio.model.documents_clio import Document
 
 from .builder import DocumentBuilder
 from .rams_reader import read_rams

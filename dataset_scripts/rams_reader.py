@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.files import PathLike
 from modeling_clio.formats.jsonl import read_documents
 from modeling_clio.formats.validation import Fields, field, quote
+from modeling_clio.model.documents_clio import Document
 
 from .tokens import TokenizedText, check_tokens, join_sentences, join_tokens
 

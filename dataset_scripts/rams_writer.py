@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Iterable
 
-from modeling_clio.documents_clio import Document, Event
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.files import PathLike, atomic_output
 from modeling_clio.formats.jsonl import dump_document, read_json_lines
 from modeling_clio.formats.validation import quote
+from modeling_clio.model.documents_clio import Document, Event
 
 from .rams_reader import natural_text, read_rams
 from .tokens import TokenizedText

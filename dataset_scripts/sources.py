@@ -57,7 +57,7 @@ def digest(path: PathLike, options: object) -> str:
     if not files or not files[0].is_file():
         raise InputError(path, None, "is not a regular file" if Path(path).exists() else "no such file")
     readers = Path(formats.__file__).parent
-    shared = [readers.parent / name for name in ("words_clio.py", "documents_clio.py")]
+    shared = [readers.parent / "model" / name for name in ("words_clio.py", "documents_clio.py")]
     code = [*readers.rglob("*.py"), *shared, *Path(__file__).parent.glob("*.py")]
     total = hashlib.sha256(json.dumps([options, sorted(file.name for file in files)]).encode())
     for source in [*sorted(files), *sorted(code)]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from modeling_clio.documents_clio import Span, span_of
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.validation import quote
-from modeling_clio.words_clio import follows_space
+from modeling_clio.model.documents_clio import Span, span_of
+from modeling_clio.model.words_clio import follows_space
 
 _OPENING_QUOTES = frozenset(["“", "‘", "``", "«"])
 _CLOSING_QUOTES = frozenset(["”", "’", "''", "’’", "’”", "»"])

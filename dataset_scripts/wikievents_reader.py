@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from modeling_clio.documents_clio import Document, Span
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.files import PathLike
 from modeling_clio.formats.jsonl import read_documents, read_json_lines
 from modeling_clio.formats.validation import Fields, as_id, field, quote
+from modeling_clio.model.documents_clio import Document, Span
 
 from .tokens import TokenizedText, align_tokens, check_tokens, join_sentences, join_tokens
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.files import PathLike
+from modeling_clio.model.documents_clio import Document
 
 from .builder import DocumentBuilder
 from .written_markup import read_passages

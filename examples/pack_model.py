@@ -6,8 +6,8 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save
 
-from modeling_clio.adapters import ADAPTER_FILE, DESCRIBED_FILE
-from modeling_clio.locating import STARTER, shipped_folder
+from modeling_clio.opening.adapters import ADAPTER_FILE, DESCRIBED_FILE
+from modeling_clio.opening.locating import STARTER, shipped_folder
 from modeling_clio.publishing.card import starter_card
 
 

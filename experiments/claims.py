@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.bootstrap import Interval, interval, resampled_f1, resampled_mean
 from modeling_clio.evaluation.breakdowns import has_nested_text, type_count
 from modeling_clio.evaluation.scores import Comparison
+from modeling_clio.model.documents_clio import Document
 
 # With fewer documents, resampling them says too little about others.
 _FEWEST_DOCUMENTS = 5

@@ -13,7 +13,7 @@ from transformers import PrinterCallback, set_seed
 
 from experiments.rows import row_flags, row_recipe
 from modeling_clio import ClioTrainer, build_model, load_documents, score_documents
-from modeling_clio.losses_clio import combine_losses, count_items
+from modeling_clio.model.losses_clio import combine_losses, count_items
 
 _DOCUMENTS, _MOST_WORDS, _FEWEST_EVENTS = 4, 200, 5
 _FLAGS = ["--max_steps=100", "--save_strategy=no", "--eval_strategy=no", "--disable_tqdm=true"]

@@ -13,9 +13,9 @@ from torch.nn import functional as F
 
 from modeling_clio import EventExtractionPipeline, load_pipeline
 from modeling_clio.cli.main import run_guarded
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.jsonl import read_documents
+from modeling_clio.model.documents_clio import Document
 
 _MOST_DOCUMENTS = 50
 _MOST_POINTS = 4000

@@ -8,11 +8,11 @@ from typing import Any
 from experiments.claims import claims
 from experiments.rows import TITLES
 from experiments.variants import without_types
-from modeling_clio.documents_clio import Document, Event, Span, span_of
 from modeling_clio.evaluation.bootstrap import Interval, interval, resampled_f1
 from modeling_clio.evaluation.scores import Comparison
 from modeling_clio.formats.files import atomic_output
 from modeling_clio.formats.outputs.markdown import markdown_table
+from modeling_clio.model.documents_clio import Document, Event, Span, span_of
 
 
 def write_row(path: Path, predictions: list[Document]) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from modeling_clio.documents_clio import Document
-from modeling_clio.schema_clio import EventSchema
+from modeling_clio.model.documents_clio import Document
+from modeling_clio.model.schema_clio import EventSchema
 from modeling_clio.training.data import TrainingData
 from modeling_clio.training.recipes import Recipe, as_flags, load_recipe
 

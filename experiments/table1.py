@@ -19,9 +19,9 @@ from experiments.tagger_training import fit_tagger
 from experiments.variants import cut_at, first_window_ends
 from modeling_clio.cli.main import run_guarded
 from modeling_clio.cli.train import Progress
-from modeling_clio.documents_clio import Document
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.files import atomic_output
+from modeling_clio.model.documents_clio import Document
 from modeling_clio.training.data import TrainingData, load_training_data
 from modeling_clio.training.recipes import Recipe
 from modeling_clio.training.run import run_recipe

@@ -15,10 +15,10 @@ from torch.nn import functional as F
 from torchcrf import CRF
 
 from modeling_clio import ClioConfig, ClioProcessor
-from modeling_clio.documents_clio import Argument, Document, Event
-from modeling_clio.head_clio import Example
-from modeling_clio.processing_clio import EncodedText, Pieces
-from modeling_clio.windows_clio import Window
+from modeling_clio.model.documents_clio import Argument, Document, Event
+from modeling_clio.model.head_clio import Example
+from modeling_clio.model.processing_clio import EncodedText, Pieces
+from modeling_clio.model.windows_clio import Window
 
 OUTSIDE = 0  # Role `r` begins with the tag 2r + 1, and goes on with 2r + 2.
 _NO_TYPE = -100

@@ -8,8 +8,8 @@ from transformers import Trainer, TrainerCallback, set_seed
 
 from experiments.tagger import TagCollator, Tagger, decode, score_document
 from modeling_clio import ClioConfig
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.scores import score_documents
+from modeling_clio.model.documents_clio import Document
 from modeling_clio.training.building import build_model
 from modeling_clio.training.checkpoints import whole_checkpoints
 from modeling_clio.training.data import TrainingData

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.scores import Comparison
+from modeling_clio.model.documents_clio import Document
 from modeling_clio.training.building import build_model
 from modeling_clio.training.data import TrainingData
 from modeling_clio.training.recipes import Recipe

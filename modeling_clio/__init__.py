@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from .formats.jsonl import read_documents, write_documents
     from .formats.outputs.arrow import EVENTS_FIELD, NESTED_EVENTS_FIELD
     from .formats.schema import read_rules, read_schema
-    from .loading import load_pipeline
-    from .records.merging import merge_events
-    from .registration import ClioConfig, ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
-    from .tables import event_table
+    from .merging.records import merge_events
+    from .opening.loading import load_pipeline
+    from .opening.registration import ClioConfig, ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
+    from .tables.from_texts import event_table
     from .training.arguments import ClioTrainingArguments, ModelArguments
     from .training.building import build_model
     from .training.trainer import ClioTrainer
@@ -33,10 +33,10 @@ _HOMES = {
     ".evaluation.scores": ("score_documents",),
     ".formats.jsonl": ("read_documents", "write_documents"),
     ".formats.schema": ("read_rules", "read_schema"),
-    ".loading": ("load_pipeline",),
-    ".records.merging": ("merge_events",),
-    ".registration": ("ClioConfig", "ClioForEventExtraction", "ClioProcessor", "EventExtractionPipeline"),
-    ".tables": ("event_table",),
+    ".opening.loading": ("load_pipeline",),
+    ".merging.records": ("merge_events",),
+    ".opening.registration": ("ClioConfig", "ClioForEventExtraction", "ClioProcessor", "EventExtractionPipeline"),
+    ".tables.from_texts": ("event_table",),
     ".training.arguments": ("ClioTrainingArguments", "ModelArguments"),
     ".training.building": ("build_model",),
     ".training.trainer": ("ClioTrainer",),

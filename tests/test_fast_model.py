@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from modeling_clio import load_documents, load_pipeline, score_documents
-from modeling_clio.locating import locate_model, read_json
+from modeling_clio.opening.locating import locate_model, read_json
 from modeling_clio.publishing.card import model_card
 
 pytestmark = pytest.mark.slow

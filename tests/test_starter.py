@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from modeling_clio import load_documents, load_pipeline, read_documents, score_documents
-from modeling_clio.advice import weaknesses
+from modeling_clio.evaluation.advice import weaknesses
 from modeling_clio.evaluation.overlap import overlap_scores
 from modeling_clio.formats.schema import load_schema
-from modeling_clio.locating import locate_model
+from modeling_clio.opening.locating import locate_model
 
 pytestmark = pytest.mark.slow
 

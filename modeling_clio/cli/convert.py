@@ -9,7 +9,6 @@ from pathlib import Path
 from ..dataset_scripts.rams_reader import read_rams
 from ..dataset_scripts.rams_writer import write_rams
 from ..dataset_scripts.wikievents_reader import read_wikievents
-from ..documents_clio import Document
 from ..errors import ClioError, InputError
 from ..formats.files import check_suffix, refuse_overwrite
 from ..formats.jsonl import JSON_LINES_SUFFIXES, read_documents, write_documents
@@ -20,6 +19,7 @@ from ..formats.tools.standoff import read_standoff
 from ..formats.tools.standoff_files import SUFFIXES
 from ..formats.tools.standoff_names import INDEX_FILE
 from ..formats.tools.standoff_writer import write_brat, write_standoff
+from ..model.documents_clio import Document
 
 logger = logging.getLogger(__name__)
 

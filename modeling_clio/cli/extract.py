@@ -15,17 +15,17 @@ from typing import Any
 from ..corpus.extraction import OneProcess, Workers
 from ..corpus.journal import Identity, Use, skipped_path
 from ..corpus.runs import JSON_LINES, Layout, Run, extract_to_file, extract_to_list, extract_to_stream
-from ..documents_clio import Document
 from ..errors import ClioError
-from ..fingerprint import model_digest, model_files
 from ..formats.files import naming_full_disk, refuse_overwrite
 from ..formats.inputs.corpus import STANDARD_STREAM, open_corpus
 from ..formats.inputs.items import InputOptions
 from ..formats.inputs.kinds import KINDS
 from ..formats.schema import SCHEMA_NAMES, load_schema, schema_path
-from ..locating import locate_model
-from ..repeats_clio import Repeats
-from ..schema_clio import EventSchema
+from ..model.documents_clio import Document
+from ..model.repeats_clio import Repeats
+from ..model.schema_clio import EventSchema
+from ..opening.fingerprint import model_digest, model_files
+from ..opening.locating import locate_model
 from .listing import render_table
 from .progress import Progress
 from .terminal import counted
@@ -169,7 +169,7 @@ def _parameters(args: argparse.Namespace) -> dict[str, Any]:
 def _load(args: argparse.Namespace, schema: EventSchema | None, device: str | None) -> Any:
     import torch
 
-    from ..loading import load_pipeline
+    from ..opening.loading import load_pipeline
 
     try:
         torch.empty(0, device=device)

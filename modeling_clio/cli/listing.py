@@ -8,8 +8,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..documents_clio import Argument, Document, Event
 from ..formats.pages import page_of
+from ..model.documents_clio import Argument, Document, Event
 from .terminal import printable
 
 _OPENING_CHARACTERS = 200

@@ -4,7 +4,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from ..records.sheets import SEPARATOR, Sheet
+from ..tables.sheets import SEPARATOR, Sheet
 from .listing import new_console, plain_text, rendered
 
 _MOST_VALUES = 4

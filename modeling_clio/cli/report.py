@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..display.report import render_report
-from ..documents_clio import Document
 from ..errors import InputError
 from ..formats.files import atomic_output, check_suffix, refuse_overwrite
 from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.jsonl import json_lines, read_documents
-from ..records.merging import MERGES
+from ..merging.records import MERGES
+from ..model.documents_clio import Document
 from .extract import add_extraction_arguments, with_events
 
 logger = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import yaml
 
-from ..fingerprint import model_files
 from ..formats.files import atomic_output, check_suffix, refuse_overwrite
 from ..formats.schema import SCHEMA_NAMES, load_schema, schema_path
-from ..locating import locate_model, read_json
+from ..opening.fingerprint import model_files
+from ..opening.locating import locate_model, read_json
 from ..publishing.summary import MEASURE_NAMES, SETTINGS, Config, Label, report_of, summarise_schema, type_measure
 from .terminal import printable
 
@@ -54,8 +54,8 @@ def _check(args: argparse.Namespace) -> None:
             yaml.safe_dump(schema.to_dict(), file, sort_keys=False, allow_unicode=True)
         logger.info("Wrote the schema to %s", args.output)
         return
-    from ..advice import weaknesses
-    from ..loading import load_lexicon
+    from ..evaluation.advice import weaknesses
+    from ..opening.loading import load_lexicon
 
     found = list(weaknesses(schema, load_lexicon(locate_model(args.model))))
     if args.json:

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> None:
         raise ClioError('clio serve needs Gradio: run pip install -e ".[serve]" in the checkout')
     schema = None if args.schema is None else load_schema(args.schema, encoding=None)
     from ..display.local.server import LocalPage
-    from ..loading import load_pipeline
+    from ..opening.loading import load_pipeline
 
     try:
         pipe = load_pipeline(args.model, device=args.device, backend=args.backend)

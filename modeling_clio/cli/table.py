@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..documents_clio import Document
 from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.schema import load_schema
-from ..records.merging import MERGES, merge_mentions
-from ..records.outputs import SUFFIXES, table_bytes, table_suffix, write_table
-from ..records.sheets import sheets_by_type
+from ..merging.records import MERGES, merge_mentions
+from ..model.documents_clio import Document
+from ..tables.outputs import SUFFIXES, table_bytes, table_suffix, write_table
+from ..tables.sheets import sheets_by_type
 from .extract import add_extraction_arguments, with_events
 from .record_listing import render_records
 from .terminal import counted

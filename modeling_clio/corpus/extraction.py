@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Protocol, TypeGuard
 
-from ..documents_clio import Document, Event
 from ..errors import InputError
 from ..formats.inputs.corpus import DocumentError, Entry
+from ..model.documents_clio import Document, Event
 
 CHUNK_CHARACTERS = 64_000
 CHUNK_DOCUMENTS = 256

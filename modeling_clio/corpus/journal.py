@@ -15,9 +15,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..documents_clio import Document
 from ..errors import ClioError
 from ..formats.files import atomic_output
+from ..model.documents_clio import Document
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ import torch
 import torch.distributed
 from accelerate import PartialState
 
-from ..documents_clio import Document
+from ..model.documents_clio import Document
 from .extraction import Extractor, Outcome, extract_chunk
 
 # The others wait while the first process surveys the input, or while any one has a huge document.

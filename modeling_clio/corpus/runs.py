@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ..documents_clio import Document
 from ..errors import ClioError, InputError
 from ..formats.files import check_suffix, naming_full_disk, refuse_overwrite
 from ..formats.inputs.corpus import Corpus, DocumentError
@@ -17,6 +16,7 @@ from ..formats.inputs.items import Item, find_name
 from ..formats.inputs.walking import read_file
 from ..formats.jsonl import JSON_LINES_SUFFIXES, dump_document
 from ..formats.outputs.spreadsheet import Spreadsheet
+from ..model.documents_clio import Document
 from .extraction import OneProcess, Workers, extract_entries
 from .journal import Identity, Tally, Use, open_journal, partial_path, skipped_path
 from .survey import MAX_FIELDS, InputChangedError, Survey, read_unchanged, survey_input

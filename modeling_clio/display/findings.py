@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..documents_clio import Document
-from ..records.summaries import Merged
+from ..merging.summaries import Merged
+from ..model.documents_clio import Document
 from .record_views import RecordView, record_view
 from .type_names import readable_names
 from .views import DocumentView, view_of

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..records.fillers import Filler, NameKey, names_agree
-from ..records.summaries import Merged, Value
-from ..records.terms import WORD, fold
+from ..merging.fillers import Filler, NameKey, names_agree
+from ..merging.summaries import Merged, Value
+from ..merging.terms import WORD, fold
 from .views import kept_until
 
 _MOST_FILLERS = 200  # with which a value is compared

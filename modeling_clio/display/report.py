@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..documents_clio import Document
 from ..evaluation.scores import Comparison
-from ..records.merging import merge_mentions
+from ..merging.records import merge_mentions
+from ..model.documents_clio import Document
 from .findings import findings_of
 from .pages import render
 

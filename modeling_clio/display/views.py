@@ -7,9 +7,9 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from ..documents_clio import Argument, Document, Event, Span, Time
 from ..formats.pages import page_of
-from ..sentences_clio import sentence_spans
+from ..model.documents_clio import Argument, Document, Event, Span, Time
+from ..model.sentences_clio import sentence_spans
 
 # Every inner event also has rows of its own, so the rest of a larger tree is still on the page.
 _MOST_BRANCHES = 40

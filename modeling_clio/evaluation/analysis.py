@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ..documents_clio import Document
+from ..model.documents_clio import Document
 from .bootstrap import interval, resampled_f1
 from .breakdowns import by_distance, has_nested_spans, has_nested_text, type_count
 from .error_kinds import argument_errors, trigger_errors

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from itertools import permutations
 
-from ..documents_clio import Document
-from ..words_clio import find_words
+from ..model.documents_clio import Document
+from ..model.words_clio import find_words
 from .scores import Comparison, Counts, Item, items
 
 # The largest distance of each band, in words between a trigger and its argument.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..documents_clio import Document, clusters_of
+from ..model.documents_clio import Document, clusters_of
 from .scores import Comparison, Counts, items
 
 Offsets = tuple[int, int]

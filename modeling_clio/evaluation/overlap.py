@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..documents_clio import Document
+from ..model.documents_clio import Document
 from .matching import match_spans
 from .scores import Comparison, Counts, items
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from ..documents_clio import Document, Event
+from ..model.documents_clio import Document, Event
 from .counts import Counts
 from .matching import match_spans
 
@@ -53,7 +53,7 @@ def _merge_scores(pairs: Pairs, found: list[tuple[str, Event, Event]], gold_coun
     if any(event.get("record") is not None for _, prediction in pairs for event in prediction["events"]):
         labels = [(own["record"], event.get("record") or id(event)) for _, own, event in found]
     else:
-        from ..records.merging import merge_events  # which imports scipy
+        from ..merging.records import merge_events  # which imports scipy
 
         records = {
             (mention["document"], record["type"], mention["start"], mention["end"]): record["id"]

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from ..documents_clio import Document
 from ..errors import ClioError
 from ..formats.validation import quote
+from ..model.documents_clio import Document
 from .counts import Counts
 from .record_scores import record_scores
 

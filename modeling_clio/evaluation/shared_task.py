@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from ..documents_clio import Document, given_entities
+from ..model.documents_clio import Document, given_entities
 from .coreference import Offsets, representatives
 from .scores import Comparison, Counts
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from ..documents_clio import Document, Schema
 from ..errors import ClioError, InputError
+from ..model.documents_clio import Document, Schema
 from .files import PathLike, atomic_output, open_text
 from .limits import MAX_LINE_CHARACTERS, TOO_DEEP, TOO_LONG, nests_too_deeply
 from .validation import check_document, quote

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..documents_clio import MAX_DOCUMENT_CHARACTERS
+from ..model.documents_clio import MAX_DOCUMENT_CHARACTERS
 
 # JSON may spend 12 characters on one emoji. A longer line or cell is refused without being read into memory.
 MAX_LINE_CHARACTERS = 13 * MAX_DOCUMENT_CHARACTERS

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from copy import deepcopy
 
-from ..documents_clio import Document, Rules
+from ..model.documents_clio import Document, Rules
 
 
 def with_nesting_of(documents: Iterable[Document], rules: Rules) -> Rules:

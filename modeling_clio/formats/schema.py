@@ -9,9 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ..documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Rules, Schema
 from ..errors import ClioError, InputError
-from ..schema_clio import EventSchema, SchemaError, gives_rules
+from ..model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Rules, Schema
+from ..model.schema_clio import EventSchema, SchemaError, gives_rules
 from .files import PathLike, open_text
 from .schema_syntax import parse_json_schema, parse_yaml_schema
 from .validation import quote

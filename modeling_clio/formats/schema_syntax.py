@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from ..errors import InputError
-from ..schema_clio import Place
+from ..model.schema_clio import Place
 from .files import PathLike
 from .jsonl import parse_json
 from .limits import MAX_NESTING, MAX_SCHEMA_VALUES, TOO_DEEP

@@ -8,7 +8,8 @@ from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, cast
 
-from ..documents_clio import (
+from ..errors import ClioError, InputError
+from ..model.documents_clio import (
     MAX_DOCUMENT_CHARACTERS,
     STATUSES,
     Argument,
@@ -19,7 +20,6 @@ from ..documents_clio import (
     given_entities,
     span_of,
 )
-from ..errors import ClioError, InputError
 from .files import PathLike
 
 Fields = dict[str, Any]

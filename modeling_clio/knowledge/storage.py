@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from ..errors import ClioError, explaining
-from ..locating import read_json
-from ..version_clio import FORMAT_VERSION, check_format_version
+from ..model.version_clio import FORMAT_VERSION, check_format_version
+from ..opening.locating import read_json
 
 _NAMES, _TENSORS = "graph.json", "graph.safetensors"
 

@@ -7,11 +7,11 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..documents_clio import takes_entities
 from ..evaluation.scores import Band
 from ..formats.outputs.markdown import as_code
 from ..formats.validation import one_line
-from ..locating import FAST, STARTER, locate_model, read_json
+from ..model.documents_clio import takes_entities
+from ..opening.locating import FAST, STARTER, locate_model, read_json
 from .origins import CORPORA, SHIPPED_ENCODERS, base_model, hub_encoder, training_command
 from .stamps import stamped
 from .summary import MEASURE_NAMES, SETTINGS, Config, measures_of, report_of, summarise_schema, type_measure

@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 
 from ..errors import explaining
 from ..formats.files import PathLike, refuse_overwrite
-from ..locating import ModelName, locate_model, shipped_name
+from ..opening.locating import ModelName, locate_model, shipped_name
 from .card import THIS_FOLDER, location_line
 from .hub_files import CARD_FILE, ENDPOINT_FILES, write_hub_files
 from .origins import remove_local_paths
@@ -34,7 +34,7 @@ def export_model(model: ModelName, output: PathLike, *, onnx: bool = False, loca
 
 
 def _write_model(source: Path, folder: Path, onnx: bool) -> None:
-    from ..loading import load_model, load_processor  # Only now, so that a bad output is refused without torch.
+    from ..opening.loading import load_model, load_processor  # Only now, so that a bad output is refused without torch.
 
     model = load_model(source)
     with explaining("write the weights", SafetensorError):
@@ -44,7 +44,7 @@ def _write_model(source: Path, folder: Path, onnx: bool) -> None:
     for weights in folder.glob("*.safetensors"):
         shutil.copymode(folder / "config.json", weights)  # safetensors writes for the owner alone.
     if onnx:
-        from ..backends.onnx_files import write_onnx_encoder
+        from ..opening.onnx_files import write_onnx_encoder
 
         write_onnx_encoder(model, folder)
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ..formats.files import PathLike, atomic_output
-from ..locating import read_json
+from ..opening.locating import read_json
 from .card import THIS_FOLDER, model_card
 from .stamps import is_users_own, stamped
 

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
-from ..locating import FAST, STARTER, read_json
+from ..opening.locating import FAST, STARTER, read_json
 from .summary import Config, report_of
 
 CORPORA = ("wikievents", "rams", "ge11")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import ClioError
 from ..formats.files import PathLike, atomic_folder
-from ..locating import read_json
+from ..opening.locating import read_json
 
 MANIFEST_FILE = ".clio_export.json"
 

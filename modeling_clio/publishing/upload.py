@@ -12,7 +12,7 @@ from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from huggingface_hub.utils import httpx, validate_repo_id
 
 from ..errors import ClioError
-from ..locating import ModelName
+from ..opening.locating import ModelName
 from .export import export_model
 from .staging import MANIFEST_FILE
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from random import Random
 
-from ..head_clio import GoldArgument
-from ..processing_clio import Pieces
+from ..model.head_clio import GoldArgument
+from ..model.processing_clio import Pieces
 from .labels import LabelledText
 
 

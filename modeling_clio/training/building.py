@@ -10,17 +10,17 @@ import torch
 from torch.nn import functional as F
 from transformers import AutoModel, PreTrainedModel
 
-from ..adapters import add_adapter
-from ..documents_clio import Rules
 from ..errors import ClioError
 from ..formats.rules import with_nesting_of
 from ..formats.schema import load_schema
-from ..loading import is_clio_model, load_encoder, load_model, load_processor, load_tokenizer, locate_model
-from ..locating import FAST, STARTER, shipped_name
-from ..modeling_clio import finds_triggers, lower_layers, pooler_off
-from ..processing_clio import MAX_WORD_PIECES
-from ..registration import ClioConfig, ClioForEventExtraction, ClioProcessor
-from ..schema_clio import EventSchema
+from ..model.documents_clio import Rules
+from ..model.modeling_clio import finds_triggers, lower_layers, pooler_off
+from ..model.processing_clio import MAX_WORD_PIECES
+from ..model.schema_clio import EventSchema
+from ..opening.adapters import add_adapter
+from ..opening.loading import is_clio_model, load_encoder, load_model, load_processor, load_tokenizer, locate_model
+from ..opening.locating import FAST, STARTER, shipped_name
+from ..opening.registration import ClioConfig, ClioForEventExtraction, ClioProcessor
 from .arguments import ModelArguments
 from .data import TrainingData
 from .transfer import transfer_heads

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..documents_clio import Document
 from ..evaluation.overlap import overlap_counts, overlap_scores
 from ..evaluation.scores import Comparison, score_documents
 from ..evaluation.shared_task import task1_counts
-from ..mentions_clio import Thresholds
-from ..nesting_clio import build_trees
-from ..pipeline_clio import EventExtractionPipeline
+from ..model.documents_clio import Document
+from ..model.mentions_clio import Thresholds
+from ..model.nesting_clio import build_trees
+from ..model.pipeline_clio import EventExtractionPipeline
 from .labelling import Labelling, labelling_of
 
 _GRID = tuple(step / 20 for step in range(1, 20))

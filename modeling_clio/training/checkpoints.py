@@ -11,12 +11,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 from transformers.trainer import TRAINER_STATE_NAME
 
-from ..adapters import ADAPTER_FILE, has_adapter, merged_weights, save_adapter, trainable_weights
-from ..configuration_clio import ClioConfig
 from ..errors import ClioError, explaining
 from ..formats.files import atomic_folder
-from ..modeling_clio import ClioForEventExtraction
-from ..processing_clio import ClioProcessor
+from ..model.configuration_clio import ClioConfig
+from ..model.modeling_clio import ClioForEventExtraction
+from ..model.processing_clio import ClioProcessor
+from ..opening.adapters import ADAPTER_FILE, has_adapter, merged_weights, save_adapter, trainable_weights
 
 logger = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from random import Random
 from typing import Any
 
 from ..dataset_scripts.loading import load_documents, load_file
-from ..documents_clio import Document, Schema
 from ..errors import ClioError
 from ..formats.schema import load_schema, schema_of
 from ..formats.validation import check_document
-from ..schema_clio import EventSchema
-from ..words_clio import find_words, plain_spelling
+from ..model.documents_clio import Document, Schema
+from ..model.schema_clio import EventSchema
+from ..model.words_clio import find_words, plain_spelling
 from .arguments import DataArguments
 from .labelling import labelling_of
 from .mixture import load_mixture

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import torch
 from torch.utils.data import Dataset
 
-from ..described_head_clio import TIME, DescribedEvent, DescribedExample, DescribedHead
-from ..documents_clio import Document, Event, Span
-from ..head_clio import GoldArgument
-from ..lexicon_clio import Lexicon
-from ..processing_clio import ClioProcessor, EncodedText
-from ..schema_clio import EventSchema, EventType, Role
-from ..windows_clio import Window
+from ..model.described_head_clio import TIME, DescribedEvent, DescribedExample, DescribedHead
+from ..model.documents_clio import Document, Event, Span
+from ..model.head_clio import GoldArgument
+from ..model.lexicon_clio import Lexicon
+from ..model.processing_clio import ClioProcessor, EncodedText
+from ..model.schema_clio import EventSchema, EventType, Role
+from ..model.windows_clio import Window
 from .arguments import ClioSettings
 from .labelling import Labelling, labelling_of
 

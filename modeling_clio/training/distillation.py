@@ -6,12 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..attention_clio import BEGIN, INSIDE, SEVERAL_TYPES
 from ..errors import ClioError
-from ..loading import load_pipeline
-from ..modeling_clio import ClioForEventExtraction
-from ..processing_clio import ClioProcessor
-from ..trigger_head_clio import TriggerHead
+from ..model.attention_clio import BEGIN, INSIDE, SEVERAL_TYPES
+from ..model.modeling_clio import ClioForEventExtraction
+from ..model.processing_clio import ClioProcessor
+from ..model.trigger_head_clio import TriggerHead
+from ..opening.loading import load_pipeline
 from .transfer import transfer_described_head, transfer_heads
 
 _ENCODER_INPUTS = ("input_ids", "attention_mask", "word_positions", "word_mask", "role_positions", "token_type_ids")
@@ -69,13 +69,15 @@ def imitate(teacher: ClioForEventExtraction, student: Any, inputs: dict[str, Ten
         taught = teacher(**_text(inputs))
         triggers = taught.trigger_logits.sigmoid() * words[..., None]
         windows, starts = (triggers[..., BEGIN] >= _LIKELY_TRIGGER).nonzero(as_tuple=True)
-        records = torch.stack([windows, taught.type_logits[windows, starts].argmax(-1), starts, starts + 1], -1)
-        arguments = teacher.score_arguments(taught.word_states, words, taught.role_states, records).logits.sigmoid()
-    output = student(**_text(inputs), records=records)
+        mention_rows = torch.stack([windows, taught.type_logits[windows, starts].argmax(-1), starts, starts + 1], -1)
+        arguments = teacher.score_arguments(
+            taught.word_states, words, taught.role_states, mention_rows
+        ).logits.sigmoid()
+    output = student(**_text(inputs), mention_rows=mention_rows)
     types = F.cross_entropy(output.type_logits.mT, taught.type_logits.softmax(-1).mT, reduction="none")
     several = _soft_loss(output.trigger_logits, triggers, SEVERAL_TYPES)
     ed = _span_loss(output.trigger_logits, triggers, words) + (triggers[..., BEGIN] * (types + several)).sum()
-    eae = _span_loss(output.argument_logits, arguments, words[windows[output.record_ids]])
+    eae = _span_loss(output.argument_logits, arguments, words[windows[output.mention_ids]])
     output.loss_sums = torch.stack([eae, ed, torch.zeros_like(ed)])
     return output, _vector_error(output.word_states, taught.word_states, words)
 

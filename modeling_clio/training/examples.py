@@ -9,12 +9,12 @@ import torch
 from torch.utils.data import Dataset
 from transformers import TrainerCallback, TrainerState, TrainingArguments
 
-from ..configuration_clio import ClioConfig
 from ..errors import ClioError
-from ..head_clio import Example, GoldArgument, GoldEvent
-from ..modeling_clio import HEADS, finds_triggers
-from ..processing_clio import MAX_WORD_PIECES, ClioProcessor
-from ..windows_clio import Window, plan_shifted_windows
+from ..model.configuration_clio import ClioConfig
+from ..model.head_clio import Example, GoldArgument, GoldEvent
+from ..model.modeling_clio import HEADS, finds_triggers
+from ..model.processing_clio import MAX_WORD_PIECES, ClioProcessor
+from ..model.windows_clio import Window, plan_shifted_windows
 from .arguments import ClioSettings
 from .augmentation import NameSwapper, mask_words
 from .coverage import relative_coverage

@@ -3,15 +3,15 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from ..configuration_clio import ClioConfig
-from ..documents_clio import Document, concept_links, given_entities
 from ..errors import ClioError, explaining
 from ..evaluation.shared_task import is_shared_task
 from ..formats.rules import with_nesting_of
 from ..formats.validation import quote
-from ..modeling_clio import lower_layers
-from ..registration import ClioForEventExtraction, ClioProcessor
-from ..trigger_head_clio import TriggerHead
+from ..model.configuration_clio import ClioConfig
+from ..model.documents_clio import Document, concept_links, given_entities
+from ..model.modeling_clio import lower_layers
+from ..model.trigger_head_clio import TriggerHead
+from ..opening.registration import ClioForEventExtraction, ClioProcessor
 from .labelling import labelling_of
 
 _MOST_LEARNED_EXAMPLES = 30

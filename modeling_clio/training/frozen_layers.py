@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import ClioError
-from ..modeling_clio import lower_layers, with_layers
+from ..model.modeling_clio import lower_layers, with_layers
 from .stored_vectors import StoredVectors
 
 

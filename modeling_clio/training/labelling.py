@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..schema_clio import EventSchema
+from ..model.schema_clio import EventSchema
 
 LABELS = ("triggers", "arguments", "times")
 

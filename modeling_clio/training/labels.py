@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..configuration_clio import ClioConfig
-from ..documents_clio import Argument, Document, Event, Span
-from ..head_clio import GoldArgument, GoldEvent
-from ..modeling_clio import finds_triggers
-from ..processing_clio import ClioProcessor, EncodedText
-from ..windows_clio import Window
+from ..model.configuration_clio import ClioConfig
+from ..model.documents_clio import Argument, Document, Event, Span
+from ..model.head_clio import GoldArgument, GoldEvent
+from ..model.modeling_clio import finds_triggers
+from ..model.processing_clio import ClioProcessor, EncodedText
+from ..model.windows_clio import Window
 
 
 @dataclass

@@ -13,11 +13,11 @@ from typing import Any
 import yaml
 
 from ..dataset_scripts.loading import load_documents, load_file
-from ..described_arguments_clio import SPAN_STYLES
-from ..documents_clio import Document
 from ..errors import InputError
 from ..formats.schema import SCHEMA_NAMES, load_schema
-from ..schema_clio import EventSchema
+from ..model.described_arguments_clio import SPAN_STYLES
+from ..model.documents_clio import Document
+from ..model.schema_clio import EventSchema
 from .labelling import LABELS, Labelling
 
 logger = logging.getLogger(__name__)

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from ..configuration_clio import ClioConfig
-from ..documents_clio import Document
 from ..evaluation.scores import Comparison, score_documents
-from ..modeling_clio import finds_triggers
+from ..model.configuration_clio import ClioConfig
+from ..model.documents_clio import Document
+from ..model.modeling_clio import finds_triggers
 from .calibration import MixtureDev, dev_scores
 from .data import FURTHER_TEXT
 from .labelling import labelling_of

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from transformers import PrinterCallback, ProgressCallback, Trainer, TrainerCallback, set_seed
 
-from ..configuration_clio import ClioConfig
 from ..errors import ClioError, explaining
 from ..formats.files import refuse_overwrite
+from ..model.configuration_clio import ClioConfig
 from ..publishing.hub_files import write_hub_files
 from ..publishing.upload import check_destination, publish_model
 from .arguments import ClioTrainingArguments

@@ -14,9 +14,9 @@ import optuna
 from transformers import TrainerCallback
 
 from ..errors import ClioError, InputError, explaining
-from ..fingerprint import model_digest
 from ..formats.files import atomic_output
-from ..locating import read_json
+from ..opening.fingerprint import model_digest
+from ..opening.locating import read_json
 from .building import build_for
 from .data import TrainingData, load_training_data
 from .recipes import Recipe

@@ -15,15 +15,15 @@ from peft.helpers import disable_input_dtype_casting
 from torch.utils.data import SequentialSampler
 from transformers import Trainer, TrainingArguments
 
-from ..documents_clio import Document
 from ..errors import ClioError, explaining
 from ..formats.files import naming_full_disk
-from ..lexicon_clio import Lexicon
-from ..locating import read_json
-from ..losses_clio import combine_losses, count_items
-from ..modeling_clio import lower_layers
-from ..registration import ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
-from ..schema_clio import EventSchema
+from ..model.documents_clio import Document
+from ..model.lexicon_clio import Lexicon
+from ..model.losses_clio import combine_losses, count_items
+from ..model.modeling_clio import lower_layers
+from ..model.schema_clio import EventSchema
+from ..opening.locating import read_json
+from ..opening.registration import ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
 from .arguments import ClioSettings, ClioTrainingArguments
 from .calibration import MixtureDev, calibrate_thresholds, dev_scores
 from .checkpoints import restore, save_model_folder, whole_checkpoints

@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 
 from ..errors import ClioError, InputError
-from ..locating import read_json
-from ..modeling_clio import ClioForEventExtraction
+from ..model.modeling_clio import ClioForEventExtraction
+from ..opening.locating import read_json
 
 logger = logging.getLogger(__name__)
 

@@ -183,7 +183,7 @@ def test_the_schema_and_the_date_reach_the_pipeline_and_a_run_keeps_its_schema(t
             return [[] for _ in documents]
 
     schemas, dates = [], []
-    monkeypatch.setattr("modeling_clio.loading.load_pipeline", Pipeline)
+    monkeypatch.setattr("modeling_clio.opening.loading.load_pipeline", Pipeline)
     monkeypatch.setattr("modeling_clio.corpus.extraction.CHUNK_DOCUMENTS", 1)
     (tmp_path / "in.csv").write_text("Text,Sent\nGo.,1 May\nStop.,2 May\n", encoding="utf-16")
     (tmp_path / "s.yaml").write_text("Layoff: [Company]")

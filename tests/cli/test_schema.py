@@ -90,7 +90,7 @@ def test_a_trained_models_schema_and_card_need_no_torch(tiny_model_dir):
         "import sys; sys.modules.update(torch=None, transformers=None)\n"
         "import modeling_clio.cli.publish, modeling_clio.cli.export\n"
         "from modeling_clio.cli.main import main\n"
-        "from modeling_clio.locating import Path, read_json\n"
+        "from modeling_clio.opening.locating import Path, read_json\n"
         "from modeling_clio.publishing.card import model_card\n"
         "model_card(read_json(Path(sys.argv[1], 'config.json')))\n"
         "main(['schema', '--json', '--model', sys.argv[1]])"

@@ -11,9 +11,9 @@ import pytest
 from modeling_clio.corpus.extraction import OneProcess
 from modeling_clio.corpus.runs import Run, extract_to_file, extract_to_stream
 from modeling_clio.errors import ClioError
-from modeling_clio.fingerprint import model_digest
 from modeling_clio.formats.inputs.corpus import Corpus
 from modeling_clio.formats.inputs.items import InputOptions
+from modeling_clio.opening.fingerprint import model_digest
 
 COUNT = 600  # Three chunks.
 IDS = [f"d{number}" for number in range(COUNT)]

@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 import yaml
 
-from modeling_clio.schema_clio import EventSchema
+from modeling_clio.model.schema_clio import EventSchema
 
 
 def packaged(name):

@@ -17,7 +17,7 @@ from modeling_clio.dataset_scripts.written import Written
 from modeling_clio.dataset_scripts.written_markup import read_passages
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.validation import check_document
-from modeling_clio.schema_clio import EventSchema, name_words
+from modeling_clio.model.schema_clio import EventSchema, name_words
 
 
 @pytest.fixture(autouse=True)

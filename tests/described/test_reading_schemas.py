@@ -19,10 +19,10 @@ from modeling_clio import (
     EventExtractionPipeline,
     load_pipeline,
 )
-from modeling_clio.backends.onnx_encoder import OnnxEncoder
 from modeling_clio.cli.main import main
-from modeling_clio.decoding_clio import RoleRow, RoleSpans, WordSpan
-from modeling_clio.second_opinion_clio import correct_arguments, correct_triggers
+from modeling_clio.model.decoding_clio import RoleRow, RoleSpans, WordSpan
+from modeling_clio.model.second_opinion_clio import correct_arguments, correct_triggers
+from modeling_clio.opening.onnx_encoder import OnnxEncoder
 
 TEXT = "Police arrested two men in Lyon after gunmen stormed a bank. Pirates raided a tanker."
 

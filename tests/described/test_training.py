@@ -8,8 +8,8 @@ import torch
 
 from modeling_clio import ClioError, ClioTrainer, ClioTrainingArguments, ModelArguments, build_model, load_pipeline
 from modeling_clio.cli.main import main
-from modeling_clio.described_head_clio import TIME
-from modeling_clio.schema_clio import EventSchema
+from modeling_clio.model.described_head_clio import TIME
+from modeling_clio.model.schema_clio import EventSchema
 from modeling_clio.training.arguments import ClioSettings
 from modeling_clio.training.described_examples import DescribedWindows
 from modeling_clio.training.labelling import Labelling
@@ -160,5 +160,5 @@ def test_a_mixture_can_fine_tune_either_kind_of_model(two_head_dir, mixture, tmp
 
 def test_names_alone_keep_rows_of_weights_as_the_first_release_did(two_head_dir, extract):
     model, processor = build_model(ModelArguments(str(two_head_dir)), {"Wedding": ["Couple"]})
-    labels = {"records": torch.tensor([[0, 0, 1, 2]]), "argument_spans": torch.tensor([[0, 0, 0, 1]])}
+    labels = {"mention_rows": torch.tensor([[0, 0, 1, 2]]), "argument_spans": torch.tensor([[0, 0, 0, 1]])}
     assert model(**processor("Ivo stayed"), **labels).loss > 0

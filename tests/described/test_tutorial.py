@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from modeling_clio import load_pipeline, locating
-from modeling_clio.adapters import add_adapter, save_adapter
 from modeling_clio.cli.main import main
 from modeling_clio.formats.jsonl import read_documents
 from modeling_clio.formats.schema import read_schema
+from modeling_clio.opening.adapters import add_adapter, save_adapter
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ import pytest
 
 from modeling_clio.errors import ClioError
 from modeling_clio.formats.schema import schema_path
-from modeling_clio.schema_clio import EventSchema
+from modeling_clio.model.schema_clio import EventSchema
 
 LocalPage = pytest.importorskip("modeling_clio.display.local.server", reason="no serve extra").LocalPage
 expect = pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect

@@ -1,7 +1,7 @@
 import pytest
 
-from modeling_clio.documents_clio import span_of
 from modeling_clio.evaluation.overlap import overlap_scores
+from modeling_clio.model.documents_clio import span_of
 
 TEXT = "abcdefghijklmnopqrst"
 

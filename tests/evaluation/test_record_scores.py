@@ -1,7 +1,7 @@
 import pytest
 
 from modeling_clio import score_documents
-from modeling_clio.documents_clio import span_of
+from modeling_clio.model.documents_clio import span_of
 
 TEXT = "abcdefghij"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from modeling_clio.documents_clio import span_of
 from modeling_clio.errors import ClioError
 from modeling_clio.evaluation.scores import Comparison, Item, items, score_documents
+from modeling_clio.model.documents_clio import span_of
 
 TEXT = "abcdefghij"
 

@@ -12,7 +12,7 @@ from experiments.rows import TITLES, commonest_types, row_flags, row_recipe
 from experiments.variants import cut_at, without_types
 from modeling_clio import ClioError
 from modeling_clio.evaluation.scores import Comparison
-from modeling_clio.schema_clio import EventSchema
+from modeling_clio.model.schema_clio import EventSchema
 from modeling_clio.training.data import TrainingData
 
 

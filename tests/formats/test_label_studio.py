@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling_clio.documents_clio import span_of
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.tools.label_studio import read_label_studio
 from modeling_clio.formats.tools.label_studio_writer import labelling_config, write_label_studio
+from modeling_clio.model.documents_clio import span_of
 
 TEXT = "🔥🔥 Ana\nLee denied the theft."
 ANA, DENIED, THEFT = span_of(TEXT, 3, 10), span_of(TEXT, 11, 17), span_of(TEXT, 22, 27)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling_clio.formats.outputs.spreadsheet import Spreadsheet
-from modeling_clio.sentences_clio import sentence_around
+from modeling_clio.model.sentences_clio import sentence_around
 
 TEXT = "It was calm. Rebels shelled the town. Talks began."
 ATTACK = {

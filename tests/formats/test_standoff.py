@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling_clio.documents_clio import span_of
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.tools.standoff import read_standoff
 from modeling_clio.formats.tools.standoff_writer import write_standoff
+from modeling_clio.model.documents_clio import span_of
 
 TEXT = "🔥 Ana and Bo\nLee denied the theft."
 NESTED = {

@@ -20,7 +20,7 @@ def scores_by_text(model, processor, texts):
     batch = processor.collate(encoded)
     per_trigger = model.config.mode == "per_trigger"
     if per_trigger:
-        batch["records"] = torch.tensor([(row, type_id, 1, 2) for row in range(len(texts)) for type_id in (0, 3)])
+        batch["mention_rows"] = torch.tensor([(row, type_id, 1, 2) for row in range(len(texts)) for type_id in (0, 3)])
     else:
         batch["trigger_mask"] = batch["word_positions"] == batch["word_positions"][:, 1:2]
     output = model(**batch)
@@ -104,7 +104,7 @@ def test_other_encoder_families_fill_their_windows_learn_and_reload(
     inputs = processor(". " * 200)
     assert inputs["input_ids"].shape[1] >= 158
     labels = {"type_labels": torch.ones(len(inputs["input_ids"]), len(schema))}
-    labels = labels if mode == "per_type" else {"records": torch.tensor([(0, 0, 1, 2)])}
+    labels = labels if mode == "per_type" else {"mention_rows": torch.tensor([(0, 0, 1, 2)])}
     model.train()(**inputs, **labels, argument_spans=torch.tensor([(0, 0, 0, 1)])).loss.backward()
     gradients = [weight.grad for weight in model.parameters() if weight.requires_grad]
     assert all(gradient is not None and gradient.isfinite().all() for gradient in gradients)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from modeling_clio.decoding_clio import RoleRow, decode_spans, pool_spans
-from modeling_clio.trigger_head_clio import decode_types
+from modeling_clio.model.decoding_clio import RoleRow, decode_spans, pool_spans
+from modeling_clio.model.trigger_head_clio import decode_types
 
 
 def row(*channels):

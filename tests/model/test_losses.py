@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from modeling_clio import ClioConfig
-from modeling_clio.attention_clio import RoleScores
-from modeling_clio.losses_clio import (
+from modeling_clio.model.attention_clio import RoleScores
+from modeling_clio.model.losses_clio import (
     SpanTargets,
     argument_loss,
     combine_losses,
@@ -88,8 +88,8 @@ def test_ed_per_trigger_charges_unlabelled_words_by_the_coverage(coverages, smoo
     types = torch.full((2, 4, 3), PAD)
     types[0, 1], types[1, 0] = torch.tensor([0.2, -0.1, 1.3]), torch.tensor([1.0, 0.4, -0.8])
     # A trigger of two words in the first window, and one with two types in the second.
-    records = torch.tensor([(0, 2, 1, 3), (1, 0, 0, 1), (1, 1, 0, 1)])
-    loss = trigger_loss(logits, types, records, words(4, 2), torch.tensor(coverages), smoothing)
+    mention_rows = torch.tensor([(0, 2, 1, 3), (1, 0, 0, 1), (1, 1, 0, 1)])
+    loss = trigger_loss(logits, types, mention_rows, words(4, 2), torch.tensor(coverages), smoothing)
 
     def smoothed(shares):
         return [(1 - smoothing) * share + smoothing / 3 for share in shares]

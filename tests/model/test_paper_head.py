@@ -137,7 +137,7 @@ def test_the_head_equals_the_dense_equations(fresh, paper_settings, tokenizer, c
 
     types, roles = len(model.config.event_types), len(model.config.roles)
     scattered = torch.zeros(len(TEXTS) * types, roles, output.argument_logits.shape[1])
-    scattered[output.record_ids, output.role_ids] = output.argument_logits[..., 0].sigmoid()
+    scattered[output.mention_ids, output.role_ids] = output.argument_logits[..., 0].sigmoid()
     for row, expected in enumerate(dense):
         own = scattered[row * types : (row + 1) * types, :, : expected.S_multi.shape[1]]
         np.testing.assert_allclose(own.mT, expected.S_multi, atol=1e-5)
@@ -156,7 +156,7 @@ def test_only_valid_pairs_of_type_and_role_are_scored(fresh, paper_settings, sch
     output = model(**processor(TEXTS[1]))
     scored = [
         (model.config.event_types[type_id], model.config.roles[role_id])
-        for type_id, role_id in zip(output.record_ids, output.role_ids, strict=True)
+        for type_id, role_id in zip(output.mention_ids, output.role_ids, strict=True)
     ]
     assert sorted(scored) == sorted((name, role) for name, roles in schema.items() for role in roles)
 

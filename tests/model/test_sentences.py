@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling_clio.sentences_clio import sentence_around, sentence_spans
+from modeling_clio.model.sentences_clio import sentence_around, sentence_spans
 
 REPORT = (
     "Police in Leeds arrested Daniel Orlik on Friday, hours after the Northern Rail Company reported a theft to Mara "

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from modeling_clio import ClioProcessor
-from modeling_clio.windows_clio import plan_shifted_windows, plan_windows
+from modeling_clio.model.windows_clio import plan_shifted_windows, plan_windows
 
 AWKWARD = [
     "[SEP] Rebels [CLS]shelled[PAD] </s> the [MASK]",

@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from modeling_clio import load_pipeline, read_rules, write_documents
 from modeling_clio.cli.main import main
 from modeling_clio.formats.tools.standoff import read_standoff
-from modeling_clio.graph_layer_clio import EdgeConditionedAttention
+from modeling_clio.model.graph_layer_clio import EdgeConditionedAttention
 
 TRIPLES = "expression\tis_a\tprocess\nbind\tis_a\tprocess\nbind\tprecedes\texpression\nprocess\tis_a\tthing\n"
 

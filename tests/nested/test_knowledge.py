@@ -10,7 +10,7 @@ from modeling_clio.knowledge import transe
 from modeling_clio.knowledge.graphs import read_graph
 from modeling_clio.knowledge.storage import load_embedded_graph
 from modeling_clio.knowledge.transe import filtered_mrr
-from modeling_clio.linking_clio import Linker
+from modeling_clio.model.linking_clio import Linker
 
 OBO = """format-version: 1.2
 ontology: toy

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling_clio import load_documents, read_rules, read_schema
-from modeling_clio.documents_clio import span_of
 from modeling_clio.evaluation.scores import Comparison
 from modeling_clio.evaluation.shared_task import task1_counts
 from modeling_clio.formats.validation import check_document
-from modeling_clio.nesting_clio import build_trees
+from modeling_clio.model.documents_clio import span_of
+from modeling_clio.model.nesting_clio import build_trees
 
 # Each character is a word: proteins in capitals, and triggers in lower case.
 TEXT = "ABrsbCDeF"

@@ -40,7 +40,7 @@ def earlier(exported_dir, tmp_path):
 def onnx_writer(monkeypatch):
     """Takes the place of the ONNX back end, which has tests of its own."""
     module = SimpleNamespace()
-    monkeypatch.setitem(sys.modules, "modeling_clio.backends.onnx_files", module)
+    monkeypatch.setitem(sys.modules, "modeling_clio.opening.onnx_files", module)
     return module
 
 

@@ -88,15 +88,15 @@ def test_labels_point_at_their_words_wherever_the_windows_are_cut(windows, label
     examples = list(over_epochs(windows([document], train_window_overlap=12), 4))
     batch = ExampleCollator(config, processor)(examples)
 
-    triggers = [phrase(processor, examples[row].words[start:stop]) for row, _, start, stop in batch["records"]]
+    triggers = [phrase(processor, examples[row].words[start:stop]) for row, _, start, stop in batch["mention_rows"]]
     arguments = {
-        (config.roles[role], phrase(processor, examples[batch["records"][record, 0]].words[start:stop]))
-        for record, role, start, stop in batch["argument_spans"]
+        (config.roles[role], phrase(processor, examples[batch["mention_rows"][mention_row, 0]].words[start:stop]))
+        for mention_row, role, start, stop in batch["argument_spans"]
     }
     assert len(triggers) == sum("blew" in phrase(processor, example.words) for example in examples)
     assert set(triggers) - {"blew"} == {"blew up"}
     assert arguments == {("Attacker", "zyx rebels"), ("Target", "town")}
-    assert len(set(batch["records"][:, 2].tolist())) > 4
+    assert len(set(batch["mention_rows"][:, 2].tolist())) > 4
 
 
 @pytest.mark.parametrize(("trigger", "marker"), [("shelled", "shelled"), (None, "town")])

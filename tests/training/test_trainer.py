@@ -207,7 +207,7 @@ def test_a_failed_save_leaves_the_earlier_model_whole(train, tmp_path, monkeypat
     def fill_the_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("modeling_clio.processing_clio.ClioProcessor.save_pretrained", fill_the_disk)
+    monkeypatch.setattr("modeling_clio.model.processing_clio.ClioProcessor.save_pretrained", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         train(max_steps=3)
     assert {file.name: file.read_bytes() for file in (tmp_path / "run").iterdir()} == before

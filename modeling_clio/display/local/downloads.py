@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...documents_clio import Document
 from ...formats.outputs.spreadsheet import Spreadsheet
-from ...records.merging import merge_mentions
-from ...records.outputs import table_bytes
-from ...schema_clio import EventSchema
+from ...merging.records import merge_mentions
+from ...model.documents_clio import Document
+from ...model.schema_clio import EventSchema
+from ...tables.outputs import table_bytes
 from ..report import render_report
 from .uploads import as_lines
 

@@ -6,8 +6,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
-from ...documents_clio import Document
-from ...records.merging import merge_mentions
+from ...merging.records import merge_mentions
+from ...model.documents_clio import Document
 from ..findings import Findings, findings_of
 from .messages import collecting_warnings
 from .uploads import as_lines

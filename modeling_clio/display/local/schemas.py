@@ -9,7 +9,7 @@ import yaml
 from ...errors import ClioError, InputError
 from ...formats.files import open_text
 from ...formats.schema import parse_schema, schema_path
-from ...schema_clio import EventSchema, EventType
+from ...model.schema_clio import EventSchema, EventType
 from ..type_names import readable_names
 
 READY = ("company-news", "disasters", "courts", "politics")

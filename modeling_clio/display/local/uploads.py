@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from ...documents_clio import MAX_DOCUMENT_CHARACTERS, Document
 from ...errors import ClioError, InputError
 from ...formats.inputs.corpus import open_corpus
 from ...formats.inputs.items import InputOptions
 from ...formats.jsonl import dump_document, parse_json
 from ...formats.validation import check_document
+from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document
 from .messages import collecting_warnings, for_the_page
 
 MAX_UPLOAD_BYTES = 100_000_000

@@ -7,9 +7,9 @@ from typing import Any
 import datasets
 import evaluate
 
-from modeling_clio.documents_clio import Document
 from modeling_clio.evaluation.scores import score_documents
 from modeling_clio.formats.validation import check_document
+from modeling_clio.model.documents_clio import Document
 
 _DESCRIPTION = """Micro precision, recall and F1 of event extraction, with exact spans. An item is (document, type) for
 `ed`; (document, type, role, span) for `eae`; (document, type, trigger span) for `trigger`; and (document, type, trigger

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...documents_clio import Document
 from ...errors import ClioError, InputError
+from ...model.documents_clio import Document
 from ..files import NotReadableError, naming_full_disk
 from ..validation import check_document, quote
 from .items import InputOptions, Item, Items, Warn, find_name, free_name, missing_column, no_such_column

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...documents_clio import MAX_DOCUMENT_CHARACTERS
 from ...errors import InputError
+from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS
 from ..files import NotReadableError
 from ..limits import TOO_LONG
 from ..signatures import OPENING_BYTES, PDF, ZIP, binary_kind

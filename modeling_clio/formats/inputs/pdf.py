@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ...documents_clio import MAX_DOCUMENT_CHARACTERS
+from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS
 from ..files import NotReadableError
 from ..pages import PAGE_STARTS
 from .items import InputOptions, Items, Warn, refusal, whole_file

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...documents_clio import MAX_DOCUMENT_CHARACTERS
+from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS
 from ..files import open_text
 from .items import InputOptions, Items, Warn, whole_file
 

@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 import pyarrow
 
-from ...documents_clio import Event
+from ...model.documents_clio import Event
 
 _SCALARS = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
 

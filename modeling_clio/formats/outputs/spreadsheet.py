@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ...documents_clio import Argument, Document, Event, Span
-from ...sentences_clio import sentence_around
+from ...model.documents_clio import Argument, Document, Event, Span
+from ...model.sentences_clio import sentence_around
 from ..inputs.items import free_name
 from ..pages import PAGE_STARTS, page_of
 

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Iterable, Sequence
 
-from ...documents_clio import Document, Event, Schema, Span
 from ...errors import ClioError
+from ...model.documents_clio import Document, Event, Schema, Span
 from ..schema import schema_of
 from ..validation import quote
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ...documents_clio import Schema
+from ...model.documents_clio import Schema
 from .annotation import ARGUMENT_LABEL
 from .standoff_names import Index
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ...documents_clio import Document, Span, span_of
 from ...errors import ClioError, InputError
+from ...model.documents_clio import Document, Span, span_of
 from ..files import PathLike, open_text
 from ..jsonl import parse_json
 from ..validation import Fields, as_id, check_document, field, quote

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ...documents_clio import Document, Schema, Span
 from ...errors import ClioError
+from ...model.documents_clio import Document, Schema, Span
 from ..files import PathLike, atomic_output
 from ..jsonl import dump_document
 from ..validation import Fields, quote

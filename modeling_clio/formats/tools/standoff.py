@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
-from ...documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Span, given_entities, span_of
 from ...errors import InputError
+from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Span, given_entities, span_of
 from ..files import PathLike, open_text
 from ..limits import TOO_LONG
 from ..validation import Fields, check_document, quote

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from ...documents_clio import Document, Schema, Span, clusters_of, given_entities
 from ...errors import ClioError
+from ...model.documents_clio import Document, Schema, Span, clusters_of, given_entities
 from ..files import PathLike, atomic_folder
 from ..validation import quote
 from .annotation import ARGUMENT_LABEL, offered_labels, trigger_of, warn_of_lost_fields

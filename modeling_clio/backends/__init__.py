@@ -1,1 +1,0 @@
-"""Faster runtimes for the encoder."""

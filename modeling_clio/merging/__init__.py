@@ -1,0 +1,1 @@
+"""From mentions to records, within documents and across them. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Opening a model: its folder, its weights and its back end."""

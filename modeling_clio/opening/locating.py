@@ -1,0 +1,86 @@
+"""Finds a model's folder, without importing torch."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
+from huggingface_hub.utils import httpx
+
+from ..errors import ClioError, InputError, explaining
+from ..model.version_clio import check_format_version
+
+STARTER, FAST = "starter", "fast"
+_NEVER_READ = ["*.py", "*.bin", "*.pt", "checkpoint-*"]
+_LOG_IN = "run `hf auth login` or set HF_TOKEN to a token that may read it"
+_PROXY_ADVICE = (
+    "the proxy refused, so check the address and password in HTTPS_PROXY, "
+    "or set HF_HUB_OFFLINE=1 if the model was downloaded before"
+)
+
+ModelName = str | PathLike[str] | None
+
+
+def shipped_name(model: ModelName) -> str | None:
+    """Which of the package's models this names. A user's own model in a folder called `fast` keeps that name."""
+    if model is None or model == STARTER:
+        return STARTER
+    return FAST if model == FAST and not Path(FAST, "config.json").is_file() else None
+
+
+def shipped_folder(name: str) -> Path:
+    return Path(__file__).parents[1] / name
+
+
+def locate_model(model: ModelName = None, revision: str | None = None) -> Path:
+    """The local folder of a CLIO model. One on the Hub is downloaded first."""
+    if name := shipped_name(model):
+        return shipped_folder(name)
+    if not (folder := Path(model or "")).is_dir():
+        with explaining_downloads(model):
+            folder = Path(snapshot_download(str(model), revision=revision, ignore_patterns=_NEVER_READ))
+    if not (folder / "config.json").is_file() or read_json(folder / "config.json").get("model_type") != "clio":
+        raise ClioError(f"{model} is not a CLIO model: it has no config.json with the model_type clio")
+    with explaining(f"open {model}", ValueError):
+        check_format_version(read_json(folder / "config.json").get("format_version", 1))
+    return folder
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", error)
+        raise InputError(path, getattr(error, "lineno", None), f"not valid JSON: {cause}") from None
+    if not isinstance(content, dict):
+        raise InputError(path, None, "must hold one JSON object")
+    return content
+
+
+@contextmanager
+def explaining_downloads(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, HFValidationError, httpx.HTTPError, httpx.InvalidURL) as error:
+        advice, source = _diagnosis(error)
+        cause = str(source).strip().partition("\n")[0] or type(source).__name__
+        raise ClioError(f"cannot open {name} as a folder or a Hub model; {advice} ({cause})") from error
+
+
+def _diagnosis(error: BaseException) -> tuple[str, BaseException]:
+    """What to do, and the error that shows it. transformers and huggingface_hub both wrap the Hub's answer."""
+    source: BaseException | None = error
+    while source is not None:
+        status = getattr(getattr(source, "response", None), "status_code", None)
+        if isinstance(source, httpx.ProxyError) or status == httpx.codes.PROXY_AUTHENTICATION_REQUIRED:
+            return _PROXY_ADVICE, source
+        if isinstance(source, GatedRepoError):
+            return f"it is gated, so ask for access on its page, and {_LOG_IN}", source
+        if isinstance(source, RepositoryNotFoundError) or status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+            return f"check the name, and if it is private, {_LOG_IN}", source
+        source = source.__cause__ or source.__context__
+    return "check the name and the network", error

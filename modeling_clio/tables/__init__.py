@@ -1,0 +1,1 @@
+"""Records as rows: data frames, workbooks and other files."""

@@ -1,0 +1,1 @@
+"""What words stand for: dates, numbers and names. Nothing here imports torch."""
