@@ -12,10 +12,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from modeling_clio.dataset_scripts.ecb_reader import read_ecb
+from modeling_clio.merging import likeness
 from modeling_clio.merging.groups import Group
 from modeling_clio.merging.mentions import Mention, mentions_of, read_sources
 from modeling_clio.merging.records import gather
-from modeling_clio.values.completion import likeness
 
 _ROUNDS = 3
 _PENALTY = 1.0

@@ -86,7 +86,7 @@ def _parse(text: str, path: PathLike) -> tuple[EventSchema, Any]:
 def _check_indentation(content: Any) -> None:
     """At the margin, under a type that has nothing, `roles` would pass for a type of its own."""
     for above, key in pairwise(content if isinstance(content, dict) else ()):
-        if content[above] is None and key in ("description", "examples", "roles"):
+        if content[above] is None and key in ("description", "examples", "roles", "per"):
             raise SchemaError(f"{key} must be indented under {above!r}", (key,))
 
 

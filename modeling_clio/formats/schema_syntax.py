@@ -16,6 +16,7 @@ from .limits import MAX_NESTING, MAX_SCHEMA_VALUES, TOO_DEEP
 Lines = dict[Place, int]
 
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[\[\]{}]|[^\s,\[\]{}]+')
+_SWITCHES = ("required", "several")
 _YAML_ADVICE = {
     "mapping values are not allowed": "put quotes around text that holds a colon, and check the indentation",
     "found character '\\t'": "indent with spaces, not tabs",
@@ -41,7 +42,7 @@ def parse_json_schema(source: str, path: PathLike) -> tuple[Any, Lines]:
 
 
 def parse_yaml_schema(source: str, path: PathLike) -> tuple[Any, Lines]:
-    """`No`, `On` and `1.10` stay text. Only an absent value and `required` are read as something else."""
+    """`No`, `On` and `1.10` stay text. Only an absent value and a switch are read as something else."""
     lines = Lines()
 
     def value_of(node: yaml.Node, place: Place) -> Any:
@@ -96,7 +97,7 @@ def _scalar(node: yaml.ScalarNode, place: Place) -> Any:
     is_item = bool(place) and isinstance(place[-1], int)
     if node.tag.endswith(":null") and not (is_item and node.value):
         return None
-    if node.tag.endswith(":bool") and len(place) > 2 and place[-1] == "required" and place[-2] != "roles":
+    if node.tag.endswith(":bool") and len(place) > 2 and str(place[-1]).lower() in _SWITCHES and place[-2] != "roles":
         return node.value.lower() in ("true", "yes", "on")
     return node.value
 

@@ -32,6 +32,9 @@ class ClioConfig(PreTrainedConfig):
         described_layers, described_size: How many of the encoder's layers the described head reads, and its width.
         schema_thresholds: The two thresholds for a schema other than the model's own.
         second_opinion: Lets that head correct the triggers and the arguments that rows of weights find.
+        reader_config, passage_size: The encoder that reads each record's cells, and the most wordpieces of text it sees.
+        reader_encoder, reader_revision, reader_rank, reader_alpha: What rebuilds that encoder from an adapter alone.
+        reader_calibration: The fields of `Calibration` that differ from their defaults.
         role_encoding: `joint` encodes the role names with the text (Eq. 1); `learned` keeps a vector per role.
         span_scheme: `runs` takes neighbouring words above the threshold as one argument, as the paper does;
             `begin_inside` scores where an argument begins and whether it goes on.
@@ -56,6 +59,7 @@ class ClioConfig(PreTrainedConfig):
     sub_configs_defaults = {
         "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert"),
         "label_encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True),
+        "reader_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True),
     }
 
     format_version: int = FORMAT_VERSION
@@ -82,6 +86,14 @@ class ClioConfig(PreTrainedConfig):
     described_size: int = 192
     schema_thresholds: list[float] = field(default_factory=lambda: [0.3, 0.25])
     second_opinion: bool = False
+
+    reader_config: Any = None
+    passage_size: int = 420
+    reader_encoder: str | None = None
+    reader_revision: str | None = None
+    reader_rank: int = 0
+    reader_alpha: float = 32.0
+    reader_calibration: dict[str, float] = field(default_factory=dict)
 
     graph_shape: list[int] | None = None
     graph_size: int = 300

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
+from zlib import crc32
 
 MAX_DOCUMENT_CHARACTERS = 5_000_000
 
@@ -40,6 +41,29 @@ class Time(Span):
     value: NotRequired[str | None]  # YYYY, YYYY-MM or YYYY-MM-DD
 
 
+class Answer(Span):
+    """Words that the reader gives for a cell."""
+
+    score: float
+    choice: NotRequired[str]  # the one of the role's `choices` that they stand for
+
+
+class Cell(TypedDict):
+    role: str
+    kind: str
+    values: list[Answer]
+    alternatives: list[Answer]
+
+
+class Row(TypedDict):
+    """What the reader found for one record in one document. The record's first mention holds it."""
+
+    score: float
+    cells: list[Cell]
+    time: NotRequired[Answer]
+    per: NotRequired[str]
+
+
 class Event(TypedDict):
     """A mention: one place where a text speaks of an event."""
 
@@ -50,7 +74,9 @@ class Event(TypedDict):
     id: NotRequired[str]
     status: NotRequired[str]
     time: NotRequired[Time]
-    record: NotRequired[str]  # in gold data, mentions with the same value are one real event
+    record: NotRequired[str]  # mentions with the same value are one real event
+    row: NotRequired[Row]
+    read_as: NotRequired[str]  # its `digest_of` when the reader met it. Without a `record`, it was read as no event
 
 
 class Document(TypedDict):
@@ -63,6 +89,14 @@ class Document(TypedDict):
 
 def span_of(text: str, start: int, end: int) -> Span:
     return {"text": text[start:end], "start": start, "end": end}
+
+
+def digest_of(event: Event) -> str:
+    """Shows whether someone has corrected a mention since the reader met it."""
+    spans = [(event["type"], event["trigger"]), *((one["role"], one) for one in event["arguments"])]
+    places = [(label, span and (span["start"], span["end"])) for label, span in spans]
+    time = event.get("time")
+    return f"{crc32(ascii([places, time and (time['start'], time['end'])]).encode()):08x}"
 
 
 def takes_entities(rules: Rules) -> bool:

@@ -20,6 +20,7 @@ from .lexicon_clio import Lexicon
 from .losses_clio import combine_losses, count_items
 from .mentions_clio import Batch
 from .pipeline_clio import PIPELINE_ENTRY
+from .reader_clio import Answered, Reader, reader_losses
 from .trigger_head_clio import TriggerHead
 from .type_head_clio import TypeHead
 
@@ -74,13 +75,17 @@ class ClioForEventExtraction(PreTrainedModel):
     base_model_prefix = "clio"
     _supports_sdpa = True
     supports_gradient_checkpointing = True
-    _keep_in_fp32_modules_strict = ["described_head"]
+    _keep_in_fp32_modules_strict = ["described_head", "reader.readout"]
     schema_mask: Tensor
     # Takes the place of the layers that the described head reads: a faster back end, or stored vectors.
     lower_encoder: Callable[..., Any] | None = None
 
     def __init__(
-        self, config: ClioConfig, encoder: nn.Module | None = None, label_encoder: nn.Module | None = None
+        self,
+        config: ClioConfig,
+        encoder: nn.Module | None = None,
+        label_encoder: nn.Module | None = None,
+        reader_encoder: nn.Module | None = None,
     ) -> None:
         """Builds the heads on these encoders, whose weights are kept, or on new ones from the config."""
         super().__init__(config)
@@ -102,7 +107,13 @@ class ClioForEventExtraction(PreTrainedModel):
             self.encoder = AutoModel.from_config(config.encoder_config, **pooler_off(config.encoder_config))
         if label_encoder is None and (settings := config.label_encoder_config) is not None:
             self.label_encoder = AutoModel.from_config(settings, **pooler_off(settings))
+        self.reader = None
+        if (settings := config.reader_config) is not None:
+            built = nn.Identity() if reader_encoder else AutoModel.from_config(settings, **pooler_off(settings))
+            self.reader = Reader(built, settings.hidden_size)
         self.post_init()
+        if self.reader is not None and reader_encoder is not None:
+            self.reader.encoder = reader_encoder
         if encoder is not None:
             self.encoder = encoder
         if label_encoder is not None:
@@ -146,8 +157,8 @@ class ClioForEventExtraction(PreTrainedModel):
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
-        word_positions: Tensor,
-        word_mask: Tensor,
+        word_positions: Any = None,
+        word_mask: Any = None,
         role_positions: Tensor | None = None,
         token_type_ids: Tensor | None = None,
         trigger_mask: Tensor | None = None,
@@ -156,6 +167,7 @@ class ClioForEventExtraction(PreTrainedModel):
         type_labels: Tensor | None = None,
         label_coverage: Tensor | None = None,
         concept_links: Tensor | None = None,
+        answers: list[Answered] | None = None,
         **described: Tensor,
     ) -> ClioOutput:
         """Scores a batch of windows from `ClioProcessor`. Starts and stops count words within their window.
@@ -167,8 +179,13 @@ class ClioForEventExtraction(PreTrainedModel):
             type_labels: Labels of `per_type` mode, [windows, types].
             label_coverage: [windows], the chance that a real trigger is among `mention_rows`. 1 by default.
             concept_links: [links, 3] of window, word and concept, for the GEANet layer.
+            answers: The labels of a batch of questions, with which the reader is the one that scores.
             described: The rest of `DescribedHead.labels`, with which that head is the one that scores.
         """
+        if self.reader is not None and answers:
+            logits, _ = self.reader(input_ids=input_ids, attention_mask=attention_mask, token_type_ids=token_type_ids)
+            sums = reader_losses(logits, answers)
+            return ClioOutput(loss=sums.sum() / len(answers), loss_sums=sums)
         given = {"trigger_mask": trigger_mask, "mention_rows": mention_rows, "argument_spans": argument_spans}
         given |= {"type_labels": type_labels, "label_coverage": label_coverage}
         labels = {name: value for name, value in given.items() if value is not None} | described

@@ -47,6 +47,14 @@ class EncodedText:
     barriers: list[int] = field(default_factory=list)  # words after a headline, a list item or a paragraph
     cuts: set[int] = field(default_factory=set)  # sentence starts that no stop and capital show
 
+    @cached_property
+    def sentence_array(self) -> np.ndarray:
+        return np.array(self.sentence_starts, dtype=np.int64)
+
+    @cached_property
+    def barrier_array(self) -> np.ndarray:
+        return np.array(self.barriers, dtype=np.int64)
+
     def links_in(self, window: Window) -> list[tuple[int, int]]:
         """Each linked word's place in the window, with its concept."""
         words = range(window.start, window.stop) if self.concepts else ()
@@ -262,7 +270,7 @@ class ClioProcessor(ProcessorMixin):
         A word, like a role, stands at the position of its first wordpiece.
         """
         suffix, role_starts = self._role_suffix() if with_roles else ([], [])
-        opening, closing = self._delimiters()
+        opening, closing = self.delimiters
         texts = [[opening, *chain.from_iterable(words), closing] for words in windows]
         shape = (len(windows), max(map(len, texts), default=0) + len(suffix))
         input_ids = np.full(shape, self.tokenizer.pad_token_id or 0, dtype=np.int64)
@@ -286,7 +294,8 @@ class ClioProcessor(ProcessorMixin):
             batch["concept_links"] = np.array(rows, dtype=np.int64).reshape(-1, 3)
         return {name: torch.from_numpy(values) for name, values in batch.items()}
 
-    def _delimiters(self) -> tuple[int, int]:
+    @property
+    def delimiters(self) -> tuple[int, int]:
         tokenizer = self.tokenizer
         closing = tokenizer.eos_token_id if tokenizer.sep_token_id is None else tokenizer.sep_token_id
         opening = tokenizer.bos_token_id if tokenizer.cls_token_id is None else tokenizer.cls_token_id
@@ -298,7 +307,7 @@ class ClioProcessor(ProcessorMixin):
         if not self.role_names:
             return [], []
         names = [list(chain.from_iterable(self.name_pieces(name))) for name in self.role_names]
-        return [*chain.from_iterable(names), self._delimiters()[1]], list(accumulate(map(len, names), initial=0))[:-1]
+        return [*chain.from_iterable(names), self.delimiters[1]], list(accumulate(map(len, names), initial=0))[:-1]
 
     def _tokenize(self, spellings: list[str]) -> list[Pieces]:
         """Tokenizes word by word, so that no wordpiece spans two words and a literal `</s>` is plain text."""

@@ -10,8 +10,10 @@ from typing import Any
 
 from .documents_clio import RoleRule, Rules, Schema
 
-_TYPE_KEYS = ("description", "examples", "roles")
+_TYPE_KEYS = ("description", "examples", "roles", "per")
 _RULE_KEYS = ("takes", "required", "split")
+_CELL_KEYS = ("kind", "several", "choices")
+KINDS = ("text", "number", "date")
 _FILLERS = ("span", "entity", "event")
 _SPLITS = ("together", "each", "across")
 _FILLER_NAME_PARTS = re.compile(r"\b(?:unspecified|n/a)\b", re.IGNORECASE)
@@ -36,6 +38,20 @@ class Role:
     takes: tuple[str, ...] | None = None
     required: bool | None = None
     split: str | None = None
+    kind: str = "text"
+    several: bool = False
+    choices: tuple[str, ...] = ()
+
+    @property
+    def cell_keys(self) -> dict[str, Any]:
+        """What the schema says of its cell, beyond the defaults."""
+        keys = {"kind": self.kind != "text" and self.kind, "several": self.several, "choices": list(self.choices)}
+        return {key: value for key, value in keys.items() if value}
+
+    @property
+    def words(self) -> str | dict[str, Any]:
+        """All but its rule, in the shortest form."""
+        return {"description": self.description, **self.cell_keys} if self.cell_keys else self.description
 
     @property
     def rule(self) -> RoleRule:
@@ -56,6 +72,18 @@ class EventType:
     description: str = ""
     examples: tuple[str, ...] = ()
     roles: tuple[Role, ...] = ()
+    per_document: bool = False
+
+    @property
+    def shapes_cells(self) -> bool:
+        return self.per_document or any(role.cell_keys for role in self.roles)
+
+    @property
+    def words(self) -> dict[str, Any]:
+        """All but its roles' rules."""
+        per = {"per": "document"} if self.per_document else {}
+        roles = {role.name: role.words for role in self.roles}
+        return {"description": self.description, **per, "examples": list(self.examples), "roles": roles}
 
     @property
     def has_rules(self) -> bool:
@@ -63,7 +91,7 @@ class EventType:
 
     @property
     def is_described(self) -> bool:
-        return bool(self.description or self.examples or any(role.description for role in self.roles))
+        return bool(self.description or self.examples or self.per_document or any(role.words for role in self.roles))
 
 
 @dataclass(frozen=True)
@@ -88,7 +116,7 @@ class EventSchema:
         types = []
         for name, roles in names.items():
             words, own_rules = descriptions.get(name, {}), rules.get(name, {})
-            described = {role: {"description": words.get("roles", {}).get(role)} for role in roles}
+            described = {role: _as_keys(words.get("roles", {}).get(role)) for role in roles}
             roles_body = {role: described[role] | own_rules.get(role, {}) for role in roles}  # type: ignore[operator]
             types.append(_event_type(name, {"description": None, **words, "roles": roles_body}))
         return cls(tuple(types))
@@ -107,15 +135,7 @@ class EventSchema:
 
     @property
     def descriptions(self) -> dict[str, dict[str, Any]]:
-        return {
-            one.name: {
-                "description": one.description,
-                "examples": list(one.examples),
-                "roles": {role.name: role.description for role in one.roles},
-            }
-            for one in self.types
-            if one.is_described
-        }
+        return {one.name: one.words for one in self.types if one.is_described}
 
     @property
     def role_names(self) -> list[str]:
@@ -149,8 +169,12 @@ def gives_rules(body: object) -> bool:
     if not isinstance(body, Mapping):
         return False
     only_rules = all(isinstance(rule, Mapping) and rule.keys() <= set(_RULE_KEYS) for rule in body.values())
-    describes = any(str(key).casefold() in _TYPE_KEYS for key in body)
+    describes = any(str(key).casefold() in _TYPE_KEYS and not _is_role_called_per(key, body[key]) for key in body)
     return only_rules or (not describes and any(isinstance(rule, Mapping) for rule in body.values()))
+
+
+def _is_role_called_per(key: object, value: object) -> bool:
+    return str(key).casefold() == "per" and isinstance(value, Mapping)
 
 
 def _event_type(name: str, body: Any) -> EventType:
@@ -164,15 +188,18 @@ def _event_type(name: str, body: Any) -> EventType:
         if (known := str(key).casefold()) not in _TYPE_KEYS:
             nearest = get_close_matches(known, _TYPE_KEYS, n=1)
             hint = f"did you mean {nearest[0]}?" if nearest else "a role goes under roles"
-            raise SchemaError(f"{name!r} may have description, examples and roles, not {key!r}; {hint}", (name, key))
+            raise SchemaError(f"{name!r} may have {_listed(_TYPE_KEYS)}, not {key!r}; {hint}", (name, key))
         if keys.setdefault(known, key) != key:
             raise SchemaError(f"{known} is repeated in {name!r}", (name, key))
-    description, examples, roles = (keys.get(key, key) for key in _TYPE_KEYS)
+    description, examples, roles, per = (keys.get(key, key) for key in _TYPE_KEYS)
+    if str(body.get(per, "document")).casefold() != "document":
+        raise SchemaError(f'"per" of {name!r} must be document, or be left out, not {body[per]!r:.60}', (name, per))
     return EventType(
         name,
         _text(body.get(description), f"the description of {name!r}", (name, description)),
-        _examples(body.get(examples), name, (name, examples)),
+        _phrases(body.get(examples), f"the examples of {name!r}", (name, examples)),
         _roles(body.get(roles), name, (name, roles)),
+        per in body,
     )
 
 
@@ -182,11 +209,11 @@ def _text(value: Any, owner: str, place: Place) -> str:
     return " ".join((value or "").split())
 
 
-def _examples(value: Any, name: str, place: Place) -> tuple[str, ...]:
+def _phrases(value: Any, owner: str, place: Place) -> tuple[str, ...]:
     listed = value.split(",") if isinstance(value, str) else [] if value is None else value
     if not isinstance(listed, list | tuple):
-        raise SchemaError(f"the examples of {name!r} must be a list of words, not {value!r:.60}", place)
-    texts = (_text(one, f"an example of {name!r}", (*place, index)) for index, one in enumerate(listed))
+        raise SchemaError(f"{owner} must be a list of words, not {value!r:.60}", place)
+    texts = (_text(one, f"each of {owner}", (*place, index)) for index, one in enumerate(listed))
     return tuple(dict.fromkeys(filter(None, texts)))
 
 
@@ -207,9 +234,11 @@ def _roles(value: Any, name: str, place: Place) -> tuple[Role, ...]:
 def _role(name: str, body: Any, owner: str, place: Place) -> Role:
     if body is None or isinstance(body, str):
         return Role(name, _text(body, owner, place))
-    if not isinstance(body, Mapping) or not body.keys() <= {"description", *_RULE_KEYS}:
-        allowed = '"description", "takes", "required" and "split"'
-        raise SchemaError(f"the rule of {owner} may have {allowed}, and is {body!r:.60}", place)
+    allowed = ("description", *_CELL_KEYS, *_RULE_KEYS)
+    if isinstance(body, Mapping) and len(lowered := {str(key).casefold(): body[key] for key in body}) == len(body):
+        body = lowered
+    if not isinstance(body, Mapping) or not body.keys() <= set(allowed):
+        raise SchemaError(f"{owner} may have {_listed(allowed)}, and is {body!r:.60}", place)
     takes, required, split = (body.get(key) for key in _RULE_KEYS)
     if "takes" in body and not (isinstance(takes, list | tuple) and all(filler in _FILLERS for filler in takes)):
         cause = f'"takes" of {owner} must list any of {", ".join(_FILLERS)}, not {takes!r:.60}'
@@ -222,7 +251,30 @@ def _role(name: str, body: Any, owner: str, place: Place) -> Role:
     if required and takes is not None and not takes:
         raise SchemaError(f"{owner} is required, and takes nothing", place)
     description = _text(body.get("description"), f"the description of {owner}", (*place, "description"))
-    return Role(name, description, None if takes is None else tuple(takes), required, split)
+    return Role(name, description, None if takes is None else tuple(takes), required, split, *_cell(body, owner, place))
+
+
+def _cell(body: Mapping[str, Any], owner: str, place: Place) -> tuple[str, bool, tuple[str, ...]]:
+    kind, several = str(body.get("kind", "text")).casefold(), body.get("several", False)
+    if kind not in KINDS:
+        cause = f'"kind" of {owner} must be one of {", ".join(KINDS)}, not {body["kind"]!r:.60}'
+        raise SchemaError(cause, (*place, "kind"))
+    if not isinstance(several, bool):
+        raise SchemaError(f'"several" of {owner} must be true or false, not {several!r:.60}', (*place, "several"))
+    choices = _phrases(body.get("choices"), f"the choices of {owner}", (*place, "choices"))
+    if "choices" in body and len(choices) < 2:
+        raise SchemaError(f"{owner} must have two choices or more", (*place, "choices"))
+    if choices and kind != "text":
+        raise SchemaError(f"{owner} has choices, which are text, so it cannot be of the kind {kind}", (*place, "kind"))
+    return kind, several, choices
+
+
+def _as_keys(words: Any) -> dict[str, Any]:
+    return dict(words) if isinstance(words, Mapping) else {"description": words}
+
+
+def _listed(keys: tuple[str, ...]) -> str:
+    return f"{', '.join(keys[:-1])} and {keys[-1]}"
 
 
 def _check_names(names: Iterable[tuple[Any, Place]], owner: str) -> None:
@@ -239,11 +291,5 @@ def _type_body(event_type: EventType) -> Any:
     roles = event_type.roles
     if not event_type.is_described:
         return {role.name: role.rule for role in roles} if event_type.has_rules else [role.name for role in roles]
-    return {
-        "description": event_type.description,
-        "examples": list(event_type.examples),
-        "roles": {
-            role.name: {"description": role.description, **role.rule} if role.rule else role.description
-            for role in roles
-        },
-    }
+    ruled = {role.name: {**_as_keys(role.words), **role.rule} if role.rule else role.words for role in roles}
+    return event_type.words | {"roles": ruled}

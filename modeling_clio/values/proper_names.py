@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .completion import vocabulary
+from . import vocabulary
 from .first_names import GENDER_OF_FIRST_NAME
 from .vocabulary import CALENDAR, FUNCTION_WORDS, PERSON_NOUNS, THING_WORDS
 

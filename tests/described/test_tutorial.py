@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from modeling_clio import load_pipeline, locating
+from modeling_clio import load_pipeline
 from modeling_clio.cli.main import main
 from modeling_clio.formats.jsonl import read_documents
 from modeling_clio.formats.schema import read_schema
+from modeling_clio.opening import locating
 from modeling_clio.opening.adapters import add_adapter, save_adapter
 
 ROOT = Path(__file__).parents[2]

@@ -4,9 +4,9 @@ import sys
 from copy import deepcopy
 
 import pytest
-from tests.merging.articles import NORVIK, article
 
 from modeling_clio import ClioError, merge_events
+from tests.merging.articles import NORVIK, article
 
 
 def sizes(*documents, **options):

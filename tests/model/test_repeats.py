@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from modeling_clio import load_pipeline, repeats_clio
+from modeling_clio import load_pipeline
 from modeling_clio.cli.main import main
+from modeling_clio.model import repeats_clio
 from modeling_clio.model.processing_clio import ClioProcessor
 
 SHELLED, MURDERED = "Rebels shelled the town.", "A sniper murdered Ivo and Petra."

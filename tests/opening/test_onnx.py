@@ -10,8 +10,8 @@ from safetensors.torch import load_file, save_file
 from transformers import BertConfig, BertModel
 
 from modeling_clio import ClioError, load_pipeline
-from modeling_clio.backends import onnx_encoder
 from modeling_clio.evaluation.scores import score_documents
+from modeling_clio.opening import onnx_encoder
 from modeling_clio.opening.onnx_encoder import OnnxEncoder
 from modeling_clio.opening.quantization import export_int8
 from modeling_clio.publishing.export import export_model

@@ -15,8 +15,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from huggingface_hub import constants, snapshot_download
 
-from modeling_clio import locating
 from modeling_clio.cli.main import main
+from modeling_clio.opening import locating
 
 TOKEN = "stand-in-token"
 

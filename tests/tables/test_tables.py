@@ -6,10 +6,10 @@ import openpyxl
 import pandas as pd
 import pyarrow.parquet
 import pytest
-from tests.merging.articles import NORVIK, article
 
 from modeling_clio import ClioError, event_table, merge_events, write_documents
 from modeling_clio.cli.main import main
+from tests.merging.articles import NORVIK, article
 
 EVIDENCE = "Norvik Steel cut about 1,200 jobs in Gdansk on Tuesday."
 
