@@ -91,7 +91,7 @@ class ClioConfig(PreTrainedConfig):
     passage_size: int = 420
     reader_encoder: str | None = None
     reader_revision: str | None = None
-    reader_rank: int = 0
+    reader_rank: int = 16
     reader_alpha: float = 32.0
     reader_calibration: dict[str, float] = field(default_factory=dict)
 

@@ -14,7 +14,7 @@ START, END, INSIDE, SAME_EVENT, ANY_EVENT = range(5)
 _NEVER = -1e4
 # Labels differ on where a phrase ends, so most of the right words earn this much of the credit.
 _NEARLY_RIGHT = 0.2
-_STOP_WEIGHT, _MENTION_WEIGHT, _OTHER_WORD_WEIGHT = 0.3, 0.5, 0.1
+_STOP_WEIGHT, _MENTION_WEIGHT, _OTHER_WORD_WEIGHT = 0.3, 1.0, 1.0
 
 Place = tuple[int, int]  # a word's index in its passage, and a length
 
@@ -35,6 +35,13 @@ class Reader(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.readout = nn.Linear(width, 5)
+
+    @torch.no_grad()
+    def start_from(self, known: nn.Linear | None) -> None:
+        """From another reader's readout, or from the starts and ends of a question-answering model."""
+        if known is not None:
+            for own, its in zip(self.readout.parameters(), known.parameters(), strict=True):
+                own.zero_()[: len(its)] = its
 
     def forward(self, **inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The logits [questions, wordpieces, 5], and the states that they were read from."""

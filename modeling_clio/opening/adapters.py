@@ -14,18 +14,25 @@ from ..model.modeling_clio import ClioForEventExtraction
 ADAPTER_FILE = "clio_adapter.safetensors"
 # The starter's described head, which a second run trains on the first one's encoder.
 DESCRIBED_FILE = "clio_described.safetensors"
-_TUNER = "_lora_tuner"
+READER_FILE = "clio_reader.safetensors"
+_TUNERS = "_lora_tuners"
+READER_ENCODER = "reader.encoder"
 
 
-def add_adapter(model: ClioForEventExtraction) -> None:
-    """Freezes the encoder and adds LoRA, of the config's rank, to each of its linear layers."""
+def add_adapter(model: ClioForEventExtraction, part: str = "encoder") -> None:
+    """Freezes an encoder, the model's own or the reader's, and adds LoRA to each of its linear layers."""
     from peft import LoraConfig, LoraModel  # slow to import
 
-    layers = [name for name, module in model.encoder.named_modules() if isinstance(module, nn.Linear)]
-    alpha: Any = model.config.lora_alpha  # peft only divides it by the rank, though it declares an int.
-    lora = LoraConfig(r=model.config.lora_rank, lora_alpha=alpha, target_modules=layers)
+    config, is_reader = model.config, part == READER_ENCODER
+    encoder: Any = model.get_submodule(part)
+    layers = [name for name, module in encoder.named_modules() if isinstance(module, nn.Linear)]
+    alpha: Any  # peft only divides it by the rank, though it declares an int.
+    rank, alpha = (config.reader_rank, config.reader_alpha) if is_reader else (config.lora_rank, config.lora_alpha)
+    lora = LoraConfig(r=rank, lora_alpha=alpha, target_modules=layers)
     # It changes the encoder in place. As a submodule, it would list each weight a second time.
-    vars(model)[_TUNER] = LoraModel(model.encoder, lora, "default")
+    vars(model).setdefault(_TUNERS, {})[part] = LoraModel(encoder, lora, "default")
+    if is_reader:
+        encoder.embeddings.token_type_embeddings.requires_grad_(True)
 
 
 def has_adapter(model: ClioForEventExtraction) -> bool:
@@ -42,7 +49,7 @@ def save_adapter(model: nn.Module, folder: Path) -> None:
 
 def load_adapter(model: nn.Module, folder: Path) -> None:
     weights: dict[str, Tensor] = {}
-    for file in filter(Path.is_file, (folder / ADAPTER_FILE, folder / DESCRIBED_FILE)):
+    for file in filter(Path.is_file, (folder / ADAPTER_FILE, folder / DESCRIBED_FILE, folder / READER_FILE)):
         with explaining(f"read {file}", SafetensorError):
             weights |= load_file(file)
     if weights.keys() != trainable_weights(model).keys():
@@ -52,13 +59,15 @@ def load_adapter(model: nn.Module, folder: Path) -> None:
 
 def merged_weights(model: ClioForEventExtraction) -> dict[str, Tensor]:
     """The weights of the same model without an adapter. The model itself is left as it is, to train on."""
-    if _TUNER not in vars(model):
-        return model.state_dict()
-    heads = {name: weight for name, weight in model.state_dict().items() if not name.startswith("encoder.")}
-    return heads | deepcopy(vars(model)[_TUNER]).merge_and_unload().state_dict(prefix="encoder.")
+    weights = model.state_dict()
+    for part, tuner in vars(model).get(_TUNERS, {}).items():
+        others = {name: weight for name, weight in weights.items() if not name.startswith(f"{part}.")}
+        weights = others | deepcopy(tuner).merge_and_unload().state_dict(prefix=f"{part}.")
+    return weights
 
 
 def merge_adapter(model: ClioForEventExtraction) -> None:
-    """Folds the adapter into the encoder, in place."""
-    vars(model).pop(_TUNER).merge_and_unload()
-    model.encoder.requires_grad_(True)
+    """Folds the adapters into their encoders, in place."""
+    for part, tuner in vars(model).pop(_TUNERS).items():
+        tuner.merge_and_unload()
+        model.get_submodule(part).requires_grad_(True)

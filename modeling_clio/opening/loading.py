@@ -11,7 +11,7 @@ import torch
 import transformers
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from ..errors import ClioError, explaining
@@ -19,9 +19,10 @@ from ..formats.schema import load_schema
 from ..model.documents_clio import Event
 from ..model.lexicon_clio import Lexicon, schema_phrases
 from ..model.modeling_clio import pooler_off
+from ..model.questions_clio import MARKS
 from ..model.schema_clio import EventSchema
 from ..values.completion import complete_mentions
-from .adapters import ADAPTER_FILE, add_adapter, load_adapter, merge_adapter
+from .adapters import ADAPTER_FILE, READER_ENCODER, add_adapter, load_adapter, merge_adapter
 from .caching import cached
 from .locating import ModelName, explaining_downloads, locate_model, read_json, shipped_name
 from .onnx_files import find_onnx_encoder, onnx_is_installed, require_onnx
@@ -158,8 +159,11 @@ def load_model(folder: Path) -> ClioForEventExtraction:
     if not (folder / ADAPTER_FILE).is_file() or config.base_encoder is None:
         raise ClioError(f"{folder} holds no weights: it has no model.safetensors")
     encoder = load_encoder(config.base_encoder, config.base_revision, layers=config.encoder_config.num_hidden_layers)
-    model = ClioForEventExtraction(config, encoder, _label_encoder(config))
+    reader = config.reader_config and load_reader_encoder(str(config.reader_encoder), config.reader_revision)
+    model = ClioForEventExtraction(config, encoder, _label_encoder(config), reader)
     add_adapter(model)
+    if reader:
+        add_adapter(model, READER_ENCODER)
     load_adapter(model, folder)
     merge_adapter(model)
     return model.eval()
@@ -213,6 +217,27 @@ def load_encoder(
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise ClioError(f"{name} lacks {len(missing)} of its encoder's weights, such as {missing[0]}")
     return encoder
+
+
+def load_reader_encoder(name: str, revision: str | None) -> Any:
+    """With a token type for each of the reader's marks, and no dropout. The marks start as no mark."""
+    encoder = load_encoder(name, revision, attention_dropout=0.0)
+    if not hasattr(getattr(encoder, "embeddings", None), "token_type_embeddings"):
+        raise ClioError(f"a reader marks mentions by their token type, and {name} has no token types")
+    plain = encoder.embeddings.token_type_embeddings.weight[:1].detach()
+    encoder.embeddings.token_type_embeddings = torch.nn.Embedding.from_pretrained(plain.repeat(MARKS, 1), freeze=False)
+    encoder.config.type_vocab_size, encoder.config.hidden_dropout_prob = MARKS, 0.0
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+    return encoder
+
+
+def load_answer_readout(name: str, revision: str | None) -> Any:
+    """The layer with which a question-answering model scores starts and ends. None for a bare encoder."""
+    with explaining_downloads(name), _quiet_loading():
+        model, report = AutoModelForQuestionAnswering.from_pretrained(name, revision=revision, output_loading_info=True)
+    return None if report["missing_keys"] else model.qa_outputs
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> Any:

@@ -17,7 +17,16 @@ import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
-from .int8_scales import LARGEST_WEIGHT, balancing_scales, input_peaks, probe_of
+_LARGEST_WEIGHT = 127
+_PROBE_LENGTH = 128
+_PROBE_VOCABULARY = 5000
+
+
+def _balancing_scales(weight: Tensor, input_peaks: Tensor) -> Tensor:
+    """Shares each input channel's range equally between activations and weights (SmoothQuant, Xiao et al., 2023)."""
+    # Each output has a scale of its own, so a weight is large only against that output's largest.
+    weight_peaks = (weight.abs() / weight.abs().amax(1, keepdim=True).clamp(min=1e-8)).amax(0)
+    return (input_peaks.clamp(min=1e-2) / weight_peaks.clamp(min=1e-2)).sqrt()
 
 
 class Int8Linear(nn.Module):
@@ -29,13 +38,13 @@ class Int8Linear(nn.Module):
     bias: Tensor
     channel_scales: Tensor
 
-    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
+    def __init__(self, layer: nn.Linear, input_peaks: Tensor) -> None:
         super().__init__()
         # The feed-forward block's narrowing layer has its outliers in a few tokens; the others, in a few channels.
         self.scales_tokens = layer.in_features > layer.out_features
-        channels = torch.ones_like(peaks) if self.scales_tokens else balancing_scales(layer.weight, peaks)
+        channels = torch.ones_like(input_peaks) if self.scales_tokens else _balancing_scales(layer.weight, input_peaks)
         weight = layer.weight.T * channels[:, None]
-        scales = weight.abs().amax(0).clamp(min=1e-8) / LARGEST_WEIGHT
+        scales = weight.abs().amax(0).clamp(min=1e-8) / _LARGEST_WEIGHT
         self.register_buffer("weight", (weight / scales).round().to(torch.int8).contiguous())
         self.register_buffer("weight_scales", scales)
         # Optional in the operator, but it must move with the weights where `OnnxEncoder` turns them unsigned.
@@ -81,8 +90,11 @@ def export_int8(encoder: Any, path: Path, *, segments: bool, depth: int | None =
     # The copy shares the weights, and leaves the caller's modules as they are.
     encoder = deepcopy(encoder, {id(tensor): tensor for tensor in chain(encoder.parameters(), encoder.buffers())})
     encoder.eval().set_attn_implementation("eager")
-    probe = probe_of(encoder)
-    for name, peaks in input_peaks(encoder, probe).items():
+    length = min(_PROBE_LENGTH, getattr(encoder.config, "max_position_embeddings", 512) // 2)
+    # Which channels are huge hardly depends on the text, so random wordpieces reveal them.
+    vocabulary = min(_PROBE_VOCABULARY, encoder.config.vocab_size)
+    probe = torch.randint(vocabulary, (1, length), generator=torch.Generator().manual_seed(0))
+    for name, peaks in _input_peaks(encoder, probe).items():
         encoder.set_submodule(name, Int8Linear(encoder.get_submodule(name), peaks))
 
     inputs = {"input_ids": probe, **({"token_type_ids": torch.zeros_like(probe)} if segments else {})}
@@ -98,6 +110,20 @@ def export_int8(encoder: Any, path: Path, *, segments: bool, depth: int | None =
         )
     ClearMetadataAndDocStringPass()(program.model)  # Its stack traces name local paths.
     program.save(path, external_data=True)  # Weights in a file of their own are mapped into memory, not read.
+
+
+def _input_peaks(encoder: nn.Module, input_ids: Tensor) -> dict[str, Tensor]:
+    """For each linear layer, the largest magnitude in each channel of its input."""
+    names = {module: name for name, module in encoder.named_modules() if isinstance(module, nn.Linear)}
+    peaks = {}
+
+    def record(layer: Any, inputs: tuple[Tensor, ...]) -> None:
+        peaks[names[layer]] = inputs[0].abs().reshape(-1, layer.in_features).amax(0)
+
+    for layer in names:
+        layer.register_forward_pre_hook(record)
+    encoder(input_ids=input_ids)
+    return peaks
 
 
 @contextmanager

@@ -100,6 +100,11 @@ class ModelArguments:
     encoder_layers: int | None = _setting(None, "Keeps only this many of the encoder's layers.")
     described_layers: int | None = _setting(None, "How many of the encoder's layers that head reads.")
     described_size: int | None = _setting(None, "Its width.")
+    reader_encoder: str | None = _setting(None, "A question-answering model. Adds the reader, which tables then train.")
+    reader_revision: str | None = _setting(None, "Its revision on the Hub.")
+    reader_rank: int | None = _setting(None, "The rank of the reader's LoRA adapter.")
+    reader_alpha: float | None = _setting(None, "That adapter's α.")
+    passage_size: int | None = _setting(None, "The most wordpieces of text that the reader sees at once.")
     restores_case: bool | None = _switch("Gives the encoder a run of capitals in its likeliest ordinary case.")
     second_opinion: bool | None = _switch("Lets that head correct what is found of the model's own types.")
 
@@ -109,6 +114,7 @@ class ModelArguments:
         _check_not_negative(self, "lora_rank", "trigger_size", "ed_weight", "contrastive_weight")
         _check_positive(self, "lora_alpha", "graph_layers", "contrastive_temperature")
         _check_positive(self, "encoder_layers", "described_layers", "described_size")
+        _check_positive(self, "reader_rank", "reader_alpha", "passage_size")
         if isinstance(self.score_powers, str):  # As a flag, it is JSON.
             with explaining("read score_powers as a JSON object", ValueError, TypeError):
                 self.score_powers = dict(json.loads(self.score_powers))

@@ -18,7 +18,16 @@ from ..model.modeling_clio import finds_triggers, lower_layers, pooler_off
 from ..model.processing_clio import MAX_WORD_PIECES
 from ..model.schema_clio import EventSchema
 from ..opening.adapters import add_adapter
-from ..opening.loading import is_clio_model, load_encoder, load_model, load_processor, load_tokenizer, locate_model
+from ..opening.loading import (
+    is_clio_model,
+    load_answer_readout,
+    load_encoder,
+    load_model,
+    load_processor,
+    load_reader_encoder,
+    load_tokenizer,
+    locate_model,
+)
 from ..opening.locating import FAST, STARTER, shipped_name
 from ..opening.registration import ClioConfig, ClioForEventExtraction, ClioProcessor
 from .arguments import ModelArguments
@@ -102,14 +111,27 @@ def _build(
         (concept_count, size), relation_count = graph["concept_vectors"].shape, len(graph["relation_vectors"])
         settings |= {"graph_shape": [concept_count, relation_count, graph["edges"].shape[1]], "graph_size": size}
 
+    reader = source.reader if source is not None and label_encoder and not arguments.reader_encoder else None
+    reader_encoder = reader and reader.encoder
+    if arguments.reader_encoder:
+        reader_encoder = load_reader_encoder(arguments.reader_encoder, arguments.reader_revision)
+    elif source is not None and reader:
+        settings["reader_calibration"] = source.config.reader_calibration
+
     try:
-        label_config = label_encoder and label_encoder.config
-        config = ClioConfig(encoder_config=encoder.config, label_encoder_config=label_config, **settings)
+        config = ClioConfig(
+            encoder_config=encoder.config,
+            label_encoder_config=label_encoder and label_encoder.config,
+            reader_config=reader_encoder and reader_encoder.config,
+            **settings,
+        )
         processor = _build_processor(arguments, known, config, _count_positions(encoder))
     except ValueError as error:
         raise ClioError(str(error)) from None
     _check_settings(config)
-    model = ClioForEventExtraction(config, encoder, label_encoder)
+    model = ClioForEventExtraction(config, encoder, label_encoder, reader_encoder)
+    if model.reader is not None:
+        model.reader.start_from(reader.readout if reader else load_answer_readout(*_reader_source(config)))
     if model.graph is not None and graph:
         model.graph.load_state_dict(graph, strict=False)
         processor.concepts = concepts
@@ -119,6 +141,10 @@ def _build(
         transfer_heads(source, model, arguments.label_mapping)
     _choose_what_learns(model, arguments, source)
     return model, processor
+
+
+def _reader_source(config: ClioConfig) -> tuple[str, str | None]:
+    return str(config.reader_encoder), config.reader_revision
 
 
 def _public_name(name: str) -> str:
@@ -153,7 +179,11 @@ def _inherited_settings(
     known = {name: words for name, words in source.descriptions.items() if name in schema.names}
     settings |= {"descriptions": known | schema.descriptions, "schema_thresholds": source.schema_thresholds}
     settings["learned_examples"] = {name: own for name, own in source.learned_examples.items() if name in schema.names}
-    if arguments.label_encoder and arguments.freeze_encoder and schema.names == source.schema:
+    if (
+        (arguments.label_encoder or arguments.reader_encoder)
+        and arguments.freeze_encoder
+        and schema.names == source.schema
+    ):
         # Only a further head is trained, so all that holds of the source still holds.
         return settings | {name: getattr(source, name) for name in ("base_encoder", "base_revision", "training_report")}
     settings["score_powers"] = {}  # Those powers corrected the source's own scores.
@@ -197,6 +227,10 @@ def _check_settings(config: ClioConfig) -> None:
         raise ClioError("trigger_weighting belongs to per_type mode; the other modes already read each trigger")
     if config.event_heads and (finds_triggers(config) or config.type_vectors):
         raise ClioError("event_heads belongs to per_type mode, in place of type_vectors")
+    if config.reader_config is not None and not config.reads_schemas:
+        raise ClioError("a reader_encoder needs a model that reads its schema: give --label_encoder")
+    if config.reader_config is not None and config.reader_config.vocab_size != config.encoder_config.vocab_size:
+        raise ClioError("reader_encoder must have the vocabulary of the model's own encoder")
     if config.reads_schemas and (config.role_encoding == "joint" or config.graph_shape or not finds_triggers(config)):
         raise ClioError("a label_encoder goes with neither per_type mode, joint role names nor a knowledge graph")
 

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from ..dataset_scripts.loading import load_documents, load_file
+from ..dataset_scripts.real_text import REAL_TEXT, load_labelled_tables
 from ..errors import ClioError
 from ..formats.schema import load_schema, schema_of
 from ..formats.validation import check_document
@@ -49,6 +50,8 @@ def load_training_data(arguments: DataArguments, seed: int) -> TrainingData:
         return TrainingData(
             Path(arguments.corpora).stem, _without_ids(mixed, arguments.leave_out or []), mixed_dev, stated
         )
+    if arguments.dataset == REAL_TEXT and not arguments.train_file:
+        return TrainingData(REAL_TEXT, load_labelled_tables("train", arguments.data_dir), [], stated)
     schema = stated.names if stated else None
     dev = load_file(arguments.validation_file, encoding=arguments.encoding) if arguments.validation_file else None
     if arguments.train_file:

@@ -11,14 +11,12 @@ from ..model.configuration_clio import ClioConfig
 from ..model.documents_clio import Document, concept_links, given_entities
 from ..model.modeling_clio import lower_layers
 from ..model.trigger_head_clio import TriggerHead
+from ..opening.adapters import READER_ENCODER, add_adapter
 from ..opening.registration import ClioForEventExtraction, ClioProcessor
 from .labelling import labelling_of
+from .learners import Learner, learner_of
 
 _MOST_LEARNED_EXAMPLES = 30
-
-
-def trains_described_head(model: ClioForEventExtraction, train: list[Document]) -> bool:
-    return model.head is None or any(map(labelling_of, train))
 
 
 def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
@@ -29,7 +27,14 @@ def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
         raise ClioError("nested events and a schema's rules need per_trigger mode")
     config.role_rules = rules
     untaught: list[Any]
-    if not trains_described_head(model, train):
+    learner = learner_of(model, train)
+    if learner is Learner.READER:
+        if model.reader is None:
+            raise ClioError("tables train a reader, and this model has none: give --reader_encoder")
+        model.requires_grad_(False).reader.readout.requires_grad_(True)
+        add_adapter(model, READER_ENCODER)
+        return
+    if learner is Learner.OWN_HEAD:
         # The layers that the described head reads must stay as they are too.
         untaught = [model.described_head, model.described_head and lower_layers(model.encoder, model.described_layers)]
     elif model.described_head is None:
@@ -38,7 +43,7 @@ def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
         raise ClioError("these corpora would change the encoder under the model's own types: give --freeze_encoder")
     else:
         untaught = [model.head, model.type_vectors, model.role_vectors]
-    for module in filter(None, [*untaught, getattr(model, "label_encoder", None)]):
+    for module in filter(None, [*untaught, model.reader, getattr(model, "label_encoder", None)]):
         module.requires_grad_(False)
     if model.head is None:
         _learn_examples(config, [document for document in train if not labelling_of(document)])

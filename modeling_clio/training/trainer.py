@@ -31,11 +31,13 @@ from .data import check_documents
 from .described_examples import DescribedCollator, DescribedWindows
 from .distillation import adopt_teacher, distillation_loss, imitate
 from .examples import ExampleCollator, FreshWindows, TrainingWindows
-from .fitting import check_fit, fit_to_data, trains_described_head
+from .fitting import check_fit, fit_to_data
 from .frozen_layers import frozen_layers
 from .labelling import labelling_of
 from .labels import describe_reach, label_documents
+from .learners import Learner, learner_of
 from .optimizer import TwoLearningRates
+from .reader_examples import ReaderCollator, ReaderExamples
 from .report import dev_report, further_settings, mixture_report, train_counts
 from .stored_vectors import StoredVectors
 
@@ -44,6 +46,13 @@ logger = logging.getLogger(__name__)
 _TERMS = ("eae_loss", "ed_loss", "cl_loss")
 _DIGEST_FILE = "examples.json"
 _TRAINING_PHRASES = 1_000_000
+
+
+def _count(batch: dict[str, Any]) -> torch.Tensor:
+    """What each loss term is a mean over. For the reader, that is its questions."""
+    if "answers" in batch:
+        return batch["input_ids"].new_tensor([len(batch["answers"]), 0])
+    return count_items(len(batch["input_ids"]), batch["argument_spans"])
 
 
 def _adopt_special_tokens(model: Any, processor: ClioProcessor) -> Any:
@@ -104,7 +113,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
         _adopt_special_tokens(model, processing_class)
         fit_to_data(model, self.train_documents)
         check_fit(model, processing_class, args, self.train_documents, dev)
-        self.trains_described_head = trains_described_head(model, self.train_documents)
+        self.learner = learner_of(model, self.train_documents)
         self.mixed = any(map(labelling_of, [*self.train_documents, *dev]))
         self.mixture_dev: MixtureDev | None = None
         self.lexicon = Lexicon.of(model, processing_class, capacity=_TRAINING_PHRASES)
@@ -133,8 +142,10 @@ class ClioTrainer(TwoLearningRates, Trainer):
     def _examples(self, model: ClioForEventExtraction, processor: ClioProcessor, args: Any) -> tuple[Any, Any]:
         """The windows and the collator of the head that learns."""
         documents, config = self.train_documents, model.config
+        size = args.per_device_train_batch_size
+        if self.learner is Learner.READER:
+            return ReaderExamples(documents, processor, config.passage_size, args.seed, size), ReaderCollator(processor)
         if self.trains_described_head and self.lexicon is not None:
-            size = args.per_device_train_batch_size
             schema = EventSchema(tuple(map(config.with_learned_examples, config.event_schema.types)))
             described = DescribedWindows(documents, schema, processor, self.settings, args.seed, size)
             return described if documents else None, DescribedCollator(processor, self.lexicon)
@@ -143,9 +154,13 @@ class ClioTrainer(TwoLearningRates, Trainer):
         return windows, ExampleCollator(config, processor)
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        if isinstance(self.train_dataset, DescribedWindows):
+        if isinstance(self.train_dataset, DescribedWindows | ReaderExamples):
             return SequentialSampler(self.train_dataset)
         return super()._get_train_sampler(train_dataset)
+
+    @property
+    def trains_described_head(self) -> bool:
+        return self.learner is Learner.DESCRIBED_HEAD
 
     @property
     def shared_task(self) -> bool:
@@ -167,7 +182,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
     def _inner_training_loop(self, *args: Any, **kwargs: Any) -> Any:
         """Here, and not yet in `train`, a search has built its trial's model."""
         for split, documents in (("train", self.train_documents), ("dev", self.eval_dataset)):
-            if documents and not self.mixed and self.is_world_process_zero():
+            if documents and not self.mixed and self.learner is not Learner.READER and self.is_world_process_zero():
                 reach = describe_reach(documents, self.model.config, self.processing_class)
                 logger.info("Out of reach in %s: %s.", split, reach)
         if not self._adds_a_head:
@@ -177,6 +192,8 @@ class ClioTrainer(TwoLearningRates, Trainer):
             self.model.lower_encoder = StoredVectors(frozen, self.settings.vector_cache)
         if self.args.bf16 and self.args.device.type == "cpu":
             self.model.encoder.set_attn_implementation("eager")  # The fused kernel's backward pass is slow there.
+            if self.learner is Learner.READER and self.model.reader is not None:
+                self.model.reader.encoder.set_attn_implementation("eager")
         depth, folder = self.settings.frozen_layers, self.settings.vector_cache
         self._during_training.enter_context(frozen_layers(self.model.encoder, depth, folder))
         with disable_input_dtype_casting(self.model):  # Under autocast, LoRA would cast each input up and down again.
@@ -197,10 +214,10 @@ class ClioTrainer(TwoLearningRates, Trainer):
     @property
     def _adds_a_head(self) -> bool:
         """Whether the run leaves the head for the model's own schema as it is, and so its report too."""
-        return self.trains_described_head and self.model.head is not None
+        return self.learner is Learner.READER or (self.trains_described_head and self.model.head is not None)
 
     def _get_num_items_in_batch(self, batch_samples: list[dict[str, torch.Tensor]], device: torch.device) -> Any:
-        counts = [count_items(len(batch["input_ids"]), batch["argument_spans"]) for batch in batch_samples]
+        counts = list(map(_count, batch_samples))
         self._updates += 1
         return self.accelerator.reduce(torch.stack(counts).sum(0).to(device), "sum")
 
@@ -213,7 +230,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
         else:
             outputs = model(**inputs)
             mismatch = distillation_loss(self.teacher, inputs, outputs.word_states) if self.teacher else torch.zeros(())
-        counts = count_items(len(inputs["input_ids"]), inputs["argument_spans"])
+        counts = _count(inputs)
         whole_update = counts if num_items_in_batch is None else num_items_in_batch
         loss, terms = combine_losses(self.model.config, outputs.loss_sums, counts, whole_update)
         loss = loss + self.settings.distillation_weight * mismatch / whole_update[0]
@@ -283,6 +300,10 @@ class ClioTrainer(TwoLearningRates, Trainer):
 
     def _write_report(self) -> None:
         config, earlier = self.model.config, self.model.config.training_report or {}
+        if self.learner is Learner.READER:
+            self.own_report = {"train_documents": len(self.train_documents), "questions": len(self.train_dataset or ())}
+            config.training_report = {"dev_scores": {}} | earlier | {"reader": self.own_report}
+            return
         dev = [document for document in self.eval_dataset or [] if not labelling_of(document)]
         if self.mixed and dev:
             self.dev_predictions = self._predict_dev(dev)

@@ -57,7 +57,7 @@ def transfer_heads(source: ClioForEventExtraction, target: ClioForEventExtractio
         if name in _ROWS:
             rows = matches[_ROWS[name]]
             weight[list(rows)] = trained[name][list(rows.values())]
-        elif not name.startswith(("encoder.", "graph.", "label_encoder.", "described_head.")):
+        elif not name.startswith(("encoder.", "graph.", "label_encoder.", "described_head.", "reader.")):
             weight.copy_(trained[name])
 
 
