@@ -33,6 +33,7 @@ class ClioConfig(PreTrainedConfig):
         schema_thresholds: The two thresholds for a schema other than the model's own.
         second_opinion: Lets that head correct the triggers and the arguments that rows of weights find.
         reader_config, passage_size: The encoder that reads each record's cells, and the most wordpieces of text it sees.
+        reader_frozen_layers: How many of its layers stay as they were. The marks join above them.
         reader_encoder, reader_revision, reader_rank, reader_alpha: What rebuilds that encoder from an adapter alone.
         reader_calibration: The fields of `Calibration` that differ from their defaults.
         role_encoding: `joint` encodes the role names with the text (Eq. 1); `learned` keeps a vector per role.
@@ -89,6 +90,7 @@ class ClioConfig(PreTrainedConfig):
 
     reader_config: Any = None
     passage_size: int = 420
+    reader_frozen_layers: int = 0
     reader_encoder: str | None = None
     reader_revision: str | None = None
     reader_rank: int = 16

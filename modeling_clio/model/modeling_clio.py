@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +15,7 @@ from .configuration_clio import ClioConfig
 from .described_decoder_clio import DescribedDecoder
 from .described_head_clio import DescribedHead
 from .head_clio import ClioOutput, Head, WindowStates
+from .layers_clio import intercepted, lower_layers
 from .lexicon_clio import Lexicon
 from .losses_clio import combine_losses, count_items
 from .mentions_clio import Batch
@@ -38,36 +38,6 @@ def pooler_off(encoder_config: Any) -> dict[str, Any]:
     encoder_class: Any = MODEL_MAPPING[type(encoder_config)]
     parameters = inspect.signature(encoder_class).parameters
     return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
-
-
-def with_layers(module: nn.Module, change: Callable[[nn.ModuleList], nn.Module]) -> nn.Module:
-    """The same encoder, sharing its weights, with another list of layers. The original is safe in other threads."""
-    if isinstance(module, nn.ModuleList):
-        return change(module)
-    shallow = copy(module)
-    shallow._modules = {name: child and with_layers(child, change) for name, child in module._modules.items()}
-    return shallow
-
-
-def lower_layers(encoder: nn.Module, depth: int) -> Any:
-    """The same encoder, stopping after `depth` layers."""
-    return with_layers(encoder, lambda layers: layers[:depth])
-
-
-def _tapped(encoder: nn.Module, depth: int, states: list[Tensor]) -> nn.Module:
-    """The same encoder, which puts those after `depth` layers in `states`.
-
-    `output_hidden_states` would leave hooks behind, with which a pipeline can no longer be pickled.
-    """
-
-    def tap(layers: nn.ModuleList) -> nn.Module:
-        layer = copy(layers[depth - 1])
-        layer._forward_hooks = layer._forward_hooks.copy()  # type: ignore[attr-defined]
-        layer.register_forward_hook(lambda _, __, out: states.append(out[0] if isinstance(out, tuple) else out))
-        return nn.ModuleList([*layers[: depth - 1], layer, *layers[depth:]])
-
-    has_layers = any(isinstance(module, nn.ModuleList) for module in encoder.modules())
-    return with_layers(encoder, tap) if has_layers else encoder
 
 
 class ClioForEventExtraction(PreTrainedModel):
@@ -110,7 +80,7 @@ class ClioForEventExtraction(PreTrainedModel):
         self.reader = None
         if (settings := config.reader_config) is not None:
             built = nn.Identity() if reader_encoder else AutoModel.from_config(settings, **pooler_off(settings))
-            self.reader = Reader(built, settings.hidden_size)
+            self.reader = Reader(built, settings.hidden_size, config.reader_frozen_layers)
         self.post_init()
         if self.reader is not None and reader_encoder is not None:
             self.reader.encoder = reader_encoder
@@ -133,6 +103,8 @@ class ClioForEventExtraction(PreTrainedModel):
             init.normal_(module.weight, std=0.5 * module.in_features**-0.5)
             if module.bias is not None:
                 init.zeros_(module.bias)
+        elif self.reader is not None and module is self.reader.marks:
+            init.zeros_(self.reader.marks.weight)  # An untrained reader is the plain question-answering model.
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
         else:
@@ -183,7 +155,7 @@ class ClioForEventExtraction(PreTrainedModel):
             described: The rest of `DescribedHead.labels`, with which that head is the one that scores.
         """
         if self.reader is not None and answers:
-            logits, _ = self.reader(input_ids=input_ids, attention_mask=attention_mask, token_type_ids=token_type_ids)
+            logits = self.reader.logits(self.reader(input_ids, attention_mask, token_type_ids)[0])
             sums = reader_losses(logits, answers)
             return ClioOutput(loss=sums.sum() / len(answers), loss_sums=sums)
         given = {"trigger_mask": trigger_mask, "mention_rows": mention_rows, "argument_spans": argument_spans}
@@ -234,7 +206,9 @@ class ClioForEventExtraction(PreTrainedModel):
         """Eq. 1. Also gives the words as the described head reads them, if there is one."""
         options: dict[str, Any] = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         lower: list[Tensor] = []
-        encoder = _tapped(self.encoder, self.described_layers, lower) if self.config.reads_schemas else self.encoder
+        encoder = self.encoder
+        if self.config.reads_schemas:
+            encoder = intercepted(encoder, self.described_layers, lower.append)
         encoded = encoder(input_ids=input_ids, attention_mask=attention_mask, **options)
         words = _at(encoded[0], word_positions)
         if self.graph is not None and concept_links is not None:
@@ -248,8 +222,9 @@ class ClioForEventExtraction(PreTrainedModel):
         states = WindowStates(words, word_mask, roles, self._types, self.schema_mask)
         if not self.config.reads_schemas:
             return states, None
-        # A back end without layers gives the lower states as its last output.
-        return states, _word_means((lower or encoded)[-1], attention_mask, word_positions)
+        # A back end without layers gives a list, which ends with the lower states.
+        lower = lower or [encoded[-1 if isinstance(encoded, list) else 0]]
+        return states, _word_means(lower[0], attention_mask, word_positions)
 
     def _encode_lower(self, input_ids: Tensor, attention_mask: Tensor, word_positions: Tensor) -> Tensor:
         encoder = self.lower_encoder or lower_layers(self.encoder, self.described_layers)

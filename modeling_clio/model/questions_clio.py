@@ -13,7 +13,7 @@ from .passages_clio import Passage, Words
 from .processing_clio import ClioProcessor, Pieces
 from .schema_clio import EventType, Role, name_words
 
-# Token types. All start as the encoder's own, so an untrained reader is the plain question-answering model.
+# The marks on wordpieces, which are passed as their token types.
 PLAIN, SENTENCE, MENTION, NUMBER, DATE, SEVERAL, CHOICE = range(7)
 MARKS = 7
 # With this question the reader also says which mentions are the marked event, and which are none.

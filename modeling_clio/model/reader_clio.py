@@ -8,10 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .questions_clio import LONGEST_VALUE, Asked
+from .layers_clio import intercepted
+from .questions_clio import LONGEST_VALUE, MARKS, Asked
 
 START, END, INSIDE, SAME_EVENT, ANY_EVENT = range(5)
 _NEVER = -1e4
+_MARK_SCALE = 3.0  # Marks start at zero, and must grow to the size of the states within a short run.
 # Labels differ on where a phrase ends, so most of the right words earn this much of the credit.
 _NEARLY_RIGHT = 0.2
 _STOP_WEIGHT, _MENTION_WEIGHT, _OTHER_WORD_WEIGHT = 0.3, 1.0, 1.0
@@ -31,9 +33,12 @@ class Answered:
 
 
 class Reader(nn.Module):
-    def __init__(self, encoder: nn.Module, width: int) -> None:
+    """The marks join after `depth` layers, so those need no gradient, and keep all that they knew."""
+
+    def __init__(self, encoder: nn.Module, width: int, depth: int) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.depth = encoder, depth
+        self.marks = nn.Embedding(MARKS, width)
         self.readout = nn.Linear(width, 5)
 
     @torch.no_grad()
@@ -43,11 +48,20 @@ class Reader(nn.Module):
             for own, its in zip(self.readout.parameters(), known.parameters(), strict=True):
                 own.zero_()[: len(its)] = its
 
-    def forward(self, **inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits [questions, wordpieces, 5], and the states that they were read from."""
-        states = self.encoder(**inputs)[0].float()
+    def forward(self, input_ids: Tensor, attention_mask: Tensor | None, token_type_ids: Any) -> list[Tensor]:
+        """The last layer's states, then those below the marks."""
+        lower: list[Tensor] = []
+
+        def mark(states: Tensor) -> Tensor:
+            lower.append(states)
+            return states + _MARK_SCALE * self.marks(token_type_ids).to(states.dtype)
+
+        encoded = intercepted(self.encoder, self.depth, mark)(input_ids=input_ids, attention_mask=attention_mask)
+        return [encoded[0], *lower]
+
+    def logits(self, states: Tensor) -> Tensor:
         with torch.autocast(states.device.type, enabled=False):
-            return self.readout(states), states
+            return self.readout(states.float())
 
 
 def span_odds(logits: Tensor, asked: Asked) -> Tensor:

@@ -9,6 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from ..errors import ClioError, explaining
+from ..model.layers_clio import lower_layers
 from ..model.modeling_clio import ClioForEventExtraction
 
 ADAPTER_FILE = "clio_adapter.safetensors"
@@ -20,19 +21,19 @@ READER_ENCODER = "reader.encoder"
 
 
 def add_adapter(model: ClioForEventExtraction, part: str = "encoder") -> None:
-    """Freezes an encoder, the model's own or the reader's, and adds LoRA to each of its linear layers."""
+    """Freezes an encoder, the model's own or the reader's, and adds LoRA to each linear layer that may learn."""
     from peft import LoraConfig, LoraModel  # slow to import
 
     config, is_reader = model.config, part == READER_ENCODER
     encoder: Any = model.get_submodule(part)
+    frozen = dict(lower_layers(encoder, config.reader_frozen_layers).named_modules()) if is_reader else {}
     layers = [name for name, module in encoder.named_modules() if isinstance(module, nn.Linear)]
+    layers = [name for name in layers if name not in frozen]
     alpha: Any  # peft only divides it by the rank, though it declares an int.
     rank, alpha = (config.reader_rank, config.reader_alpha) if is_reader else (config.lora_rank, config.lora_alpha)
     lora = LoraConfig(r=rank, lora_alpha=alpha, target_modules=layers)
     # It changes the encoder in place. As a submodule, it would list each weight a second time.
     vars(model).setdefault(_TUNERS, {})[part] = LoraModel(encoder, lora, "default")
-    if is_reader:
-        encoder.embeddings.token_type_embeddings.requires_grad_(True)
 
 
 def has_adapter(model: ClioForEventExtraction) -> bool:

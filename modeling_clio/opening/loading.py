@@ -19,7 +19,6 @@ from ..formats.schema import load_schema
 from ..model.documents_clio import Event
 from ..model.lexicon_clio import Lexicon, schema_phrases
 from ..model.modeling_clio import pooler_off
-from ..model.questions_clio import MARKS
 from ..model.schema_clio import EventSchema
 from ..values.completion import complete_mentions
 from .adapters import ADAPTER_FILE, READER_ENCODER, add_adapter, load_adapter, merge_adapter
@@ -220,13 +219,9 @@ def load_encoder(
 
 
 def load_reader_encoder(name: str, revision: str | None) -> Any:
-    """With a token type for each of the reader's marks, and no dropout. The marks start as no mark."""
+    """Without dropout, which a single epoch does not need."""
     encoder = load_encoder(name, revision, attention_dropout=0.0)
-    if not hasattr(getattr(encoder, "embeddings", None), "token_type_embeddings"):
-        raise ClioError(f"a reader marks mentions by their token type, and {name} has no token types")
-    plain = encoder.embeddings.token_type_embeddings.weight[:1].detach()
-    encoder.embeddings.token_type_embeddings = torch.nn.Embedding.from_pretrained(plain.repeat(MARKS, 1), freeze=False)
-    encoder.config.type_vocab_size, encoder.config.hidden_dropout_prob = MARKS, 0.0
+    encoder.config.hidden_dropout_prob = 0.0
     for module in encoder.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0.0

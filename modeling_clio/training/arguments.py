@@ -102,6 +102,7 @@ class ModelArguments:
     described_size: int | None = _setting(None, "Its width.")
     reader_encoder: str | None = _setting(None, "A question-answering model. Adds the reader, which tables then train.")
     reader_revision: str | None = _setting(None, "Its revision on the Hub.")
+    reader_frozen_layers: int | None = _setting(None, "How many of its lower layers stay as they are.")
     reader_rank: int | None = _setting(None, "The rank of the reader's LoRA adapter.")
     reader_alpha: float | None = _setting(None, "That adapter's α.")
     passage_size: int | None = _setting(None, "The most wordpieces of text that the reader sees at once.")

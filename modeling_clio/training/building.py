@@ -14,7 +14,8 @@ from ..errors import ClioError
 from ..formats.rules import with_nesting_of
 from ..formats.schema import load_schema
 from ..model.documents_clio import Rules
-from ..model.modeling_clio import finds_triggers, lower_layers, pooler_off
+from ..model.layers_clio import lower_layers
+from ..model.modeling_clio import finds_triggers, pooler_off
 from ..model.processing_clio import MAX_WORD_PIECES
 from ..model.schema_clio import EventSchema
 from ..opening.adapters import add_adapter
@@ -132,6 +133,7 @@ def _build(
     model = ClioForEventExtraction(config, encoder, label_encoder, reader_encoder)
     if model.reader is not None:
         model.reader.start_from(reader.readout if reader else load_answer_readout(*_reader_source(config)))
+        model.reader.marks = reader.marks if reader else model.reader.marks
     if model.graph is not None and graph:
         model.graph.load_state_dict(graph, strict=False)
         processor.concepts = concepts
@@ -227,6 +229,8 @@ def _check_settings(config: ClioConfig) -> None:
         raise ClioError("trigger_weighting belongs to per_type mode; the other modes already read each trigger")
     if config.event_heads and (finds_triggers(config) or config.type_vectors):
         raise ClioError("event_heads belongs to per_type mode, in place of type_vectors")
+    if config.reader_config is not None and config.reader_frozen_layers >= config.reader_config.num_hidden_layers:
+        raise ClioError("reader_frozen_layers must leave one of the reader's layers to train")
     if config.reader_config is not None and not config.reads_schemas:
         raise ClioError("a reader_encoder needs a model that reads its schema: give --label_encoder")
     if config.reader_config is not None and config.reader_config.vocab_size != config.encoder_config.vocab_size:

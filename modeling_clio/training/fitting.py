@@ -9,7 +9,7 @@ from ..formats.rules import with_nesting_of
 from ..formats.validation import quote
 from ..model.configuration_clio import ClioConfig
 from ..model.documents_clio import Document, concept_links, given_entities
-from ..model.modeling_clio import lower_layers
+from ..model.layers_clio import lower_layers
 from ..model.trigger_head_clio import TriggerHead
 from ..opening.adapters import READER_ENCODER, add_adapter
 from ..opening.registration import ClioForEventExtraction, ClioProcessor
@@ -32,6 +32,7 @@ def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
         if model.reader is None:
             raise ClioError("tables train a reader, and this model has none: give --reader_encoder")
         model.requires_grad_(False).reader.readout.requires_grad_(True)
+        model.reader.marks.requires_grad_(True)
         add_adapter(model, READER_ENCODER)
         return
     if learner is Learner.OWN_HEAD:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..errors import ClioError
-from ..model.modeling_clio import lower_layers, with_layers
+from ..model.layers_clio import intercepted, lower_layers
 from .stored_vectors import StoredVectors
 
 
@@ -31,13 +30,7 @@ def frozen_layers(encoder: Any, depth: int, folder: str | None) -> Iterator[None
 
 
 def _run_above(encoder: Any, depth: int, states: Tensor, inputs: dict[str, Tensor]) -> Any:
-    def upper(layers: nn.ModuleList) -> nn.Module:
-        first = copy(layers[depth])
-        first._forward_pre_hooks = first._forward_pre_hooks.copy()  # type: ignore[attr-defined]
-        first.register_forward_pre_hook(lambda _, given: (states, *given[1:]))
-        return nn.ModuleList([first, *layers[depth + 1 :]])
-
-    return type(encoder).forward(with_layers(encoder, upper), **inputs)
+    return type(encoder).forward(intercepted(encoder, depth, lambda _: states, skip=True), **inputs)
 
 
 @torch.no_grad()

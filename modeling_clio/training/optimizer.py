@@ -18,8 +18,7 @@ class TwoLearningRates:
             groups: dict[tuple[float, float], list[torch.Tensor]] = {}
             for name, weight in sorted(self.model.named_parameters()):
                 if weight.requires_grad:
-                    is_reader_layer = name.startswith("reader.encoder.") and "token_type" not in name
-                    is_slow = name.startswith("encoder.") or is_reader_layer
+                    is_slow = name.startswith(("encoder.", "reader.encoder."))
                     rate = self.args.learning_rate if is_slow else self.head_learning_rate
                     groups.setdefault((rate, self.args.weight_decay * (name in decayed)), []).append(weight)
             with explaining("use this --optim", ImportError):

@@ -18,10 +18,11 @@ from ..model.reader_clio import Answered
 from ..model.schema_clio import EventSchema, EventType, Role
 
 # Most passages are cut short, since twice the questions teach more than twice the words.
-_SHORT_PASSAGE, _SHORT_SHARE = 150, 0.8
+_SHORT_PASSAGE, _SHORT_SHARE = 130, 0.85
 _LOWER_CASE_SHARE, _MISSED_MENTION_SHARE, _UNMARKED_SHARE, _KEYLESS_SHARE = 0.08, 0.25, 0.5, 0.3
 # Of a table's cells, an epoch asks for this many for each row, up to three rows. Likewise of its mentions.
-_CELLS_PER_ROW, _MENTIONS_PER_ROW, _MOST_ROWS = 1.7, 0.55, 3
+_CELLS_PER_ROW, _MENTIONS_PER_ROW, _MOST_ROWS = 1.4, 0.45, 3
+_FALSE_PER_TABLE = 0.7
 _DOCUMENTS_PER_BLOCK = 100
 
 
@@ -110,7 +111,7 @@ class _Table:
         if self.marks_all:
             for index in random.sample(range(len(self.rows)), self._count(_MENTIONS_PER_ROW * weight)):
                 yield self._mention(random.choice(self.mentions[index]), index)
-            if false := self.false or ([] if self.rows else self._look_alikes()):
+            if (false := self.false or ([] if self.rows else self._look_alikes())) and self._count(_FALSE_PER_TABLE):
                 yield self._mention(random.choice(false), None)
 
     def _look_alikes(self) -> list[Words]:

@@ -18,9 +18,9 @@ from transformers import Trainer, TrainingArguments
 from ..errors import ClioError, explaining
 from ..formats.files import naming_full_disk
 from ..model.documents_clio import Document
+from ..model.layers_clio import lower_layers
 from ..model.lexicon_clio import Lexicon
 from ..model.losses_clio import combine_losses, count_items
-from ..model.modeling_clio import lower_layers
 from ..model.schema_clio import EventSchema
 from ..opening.locating import read_json
 from ..opening.registration import ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
