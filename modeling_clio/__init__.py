@@ -4,10 +4,20 @@ The names in `__all__` are the public interface, and every submodule is private.
 that commands without a model never import torch. Importing any model name also registers CLIO with the Auto classes.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import ClioError, InputError
+
+# Documents may be confidential. These libraries report on their use unless told otherwise before they are imported.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    GRADIO_ANALYTICS_ENABLED="False",
+    RAY_USAGE_STATS_ENABLED="0",
+)
 
 if TYPE_CHECKING:
     from .dataset_scripts.loading import load_dataset, load_documents
