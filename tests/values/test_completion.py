@@ -80,7 +80,7 @@ def test_a_documents_date_is_read_as_people_type_it(written):
         ("March 2024", "lacks a year, a month or a day"),
         ("Tuesday", "lacks a year"),
         ("soon", "cannot be read"),
-        (45357, "cannot be read"),
+        (453570, "cannot be read"),
         ({"day": 6}, "cannot be read"),
         *((blank, None) for blank in (None, "", float("nan"))),
     ],
