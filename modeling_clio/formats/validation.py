@@ -6,25 +6,35 @@ import re
 from contextlib import suppress
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, cast
+from typing import Any, NotRequired, cast
 
 from ..errors import ClioError, InputError
 from ..model.documents_clio import (
     MAX_DOCUMENT_CHARACTERS,
     STATUSES,
+    Answer,
     Argument,
     Document,
     Event,
+    Row,
     Schema,
     clusters_of,
     given_entities,
     span_of,
 )
+from ..model.schema_clio import KINDS
 from .files import PathLike
 
 Fields = dict[str, Any]
 
 _KIND_NAMES = {str: "a string", list: "a list", dict: "an object", int: "a whole number"}
+
+
+class CompletedAnswer(Answer):
+    """With what the rules for numbers and dates add."""
+
+    number: NotRequired[int | float]
+    value: NotRequired[str]
 
 
 def check_document(
@@ -153,7 +163,7 @@ def _check_optional(given: Fields, shape: Any, text: str, owner: str) -> Fields:
 
 def _check_value(name: str, value: Any, text: str, owner: str) -> Any:
     match name:
-        case "id" | "event" | "record":
+        case "id" | "event" | "record" | "read_as":
             return as_id(value, owner)
         case "score" | "number":
             if isinstance(value, bool) or not isinstance(value, int | float) or not -math.inf < value < math.inf:
@@ -171,7 +181,39 @@ def _check_value(name: str, value: Any, text: str, owner: str) -> Any:
             return time
         case "phrase" | "name":
             return _check_span(value, text, owner)
+        case "row":
+            return _check_row(value, text, owner)
+        case "per" if value != "document":
+            raise ClioError(f'{owner} must be "document", not {quote(value)}')
+        case "choice" if not isinstance(value, str):
+            raise ClioError(f"{owner} must be a string, not {quote(value)}")
+        case "value" if not _is_date(value):
+            raise ClioError(f"{owner} must be YYYY, YYYY-MM or YYYY-MM-DD, not {quote(value)}")
     return value
+
+
+def _check_row(row: Any, text: str, owner: str) -> Fields:
+    _check_value("score", field(row, "score", object, owner), text, f'"score" of {owner}')
+    cells: dict[str, Fields] = {}
+    for number, cell in enumerate(field(row, "cells", list, owner), 1):
+        name = f"cell {number} of {owner}"
+        if (role := _label(cell, "role", name)) in cells:
+            raise ClioError(f"{name} repeats the role {quote(role)}")
+        if field(cell, "kind", str, name) not in KINDS:
+            raise ClioError(f'"kind" of {name} must be one of {", ".join(KINDS)}, not {quote(cell["kind"])}')
+        cells[role] = cell | {
+            side: [_check_answer(one, text, f'one of the "{side}" of {name}') for one in field(cell, side, list, name)]
+            for side in ("values", "alternatives")
+        }
+    checked = _check_optional({**row, "cells": list(cells.values()), "time": None}, Row, text, owner)
+    if row.get("time") is not None:
+        checked["time"] = _check_answer(row["time"], text, f'"time" of {owner}')
+    return checked
+
+
+def _check_answer(answer: Any, text: str, owner: str) -> Fields:
+    _check_value("score", field(answer, "score", object, owner), text, f'"score" of {owner}')
+    return _check_optional(_check_span(answer, text, owner), CompletedAnswer, text, owner)
 
 
 def _is_date(value: Any) -> bool:

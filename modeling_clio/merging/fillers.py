@@ -1,5 +1,6 @@
 """An argument as a record sees it: its words, the names in it, and whether two of them can be the same."""
 
+import datetime
 import re
 from collections.abc import Container
 from functools import lru_cache
@@ -10,6 +11,7 @@ from ..values.descriptions import head_noun
 from ..values.numbers import number_of
 from ..values.proper_names import CAPITALISED_RUN, opens_sentence
 from ..values.vocabulary import ACTORS, CALENDAR, FUNCTION_WORDS, LEGAL_FORMS, PERSON_NOUNS, PLACE_SCALES, PRONOUNS
+from .sources import Source
 from .terms import WORD, fold
 
 NameKey = tuple[str, ...]
@@ -27,6 +29,20 @@ class Filler(NamedTuple):
     number: int | float | None
     is_place: bool
     is_sure: bool  # whether its names may keep two mentions apart
+    score: float
+    document: str
+    written: datetime.date | None
+    start: int
+    end: int
+    place: tuple[int, int]  # of the argument, where `start` and `end` may be those of its name
+    date: str | None = None
+    evidence: str | None = None  # the words that were read, where `text` is a choice
+    mentions: int = 1
+
+    @property
+    def is_definite(self) -> bool:
+        """Whether another value would contradict it, and not just word it otherwise."""
+        return self.number is not None or bool(self.date or self.evidence)
 
     @property
     def identity(self) -> NameKey | None:
@@ -49,8 +65,8 @@ class Filler(NamedTuple):
         return is_bare and not self.names and self.number is None
 
 
-def filler_of(text: str, argument: Argument, common: Container[str]) -> Filler:
-    """`common` holds the words that the document also has in lower case."""
+def filler_of(source: Source, argument: Argument) -> Filler:
+    text, common, own = source.text, source.lower_case_words, argument.get("phrase") or argument
     span = argument.get("name") or argument.get("phrase") or argument
     words, is_place = " ".join(span["text"].split()), bool(_PLACE_ROLE.search(argument["role"]))
     ordinary = () if argument.get("name") else common
@@ -63,7 +79,20 @@ def filler_of(text: str, argument: Argument, common: Container[str]) -> Filler:
     number = argument.get("number")
     if number is None and argument.get("event") is None:
         number = number_of(text, argument)
-    return Filler(argument["role"], words, names, number, is_place, is_sure)
+    return Filler(
+        argument["role"],
+        words,
+        names,
+        number,
+        is_place,
+        is_sure,
+        argument.get("score", 1.0),
+        source.id,
+        source.written,
+        span["start"],
+        span["end"],
+        (own["start"], own["end"]),
+    )
 
 
 @lru_cache(maxsize=1 << 14)

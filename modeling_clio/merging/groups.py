@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from .fillers import NameKey, scale_of
-from .mentions import Mention, Source
+from .mentions import Mention
+from .sources import Source
 
 Vector = dict[str, float]
 
@@ -19,7 +20,7 @@ class Group:
         self.stems = _unit_vector([mention.stem for mention in mentions])
         self.sources = {mention.source for mention in mentions}
         self.sentences = {(mention.source, mention.sentence) for mention in mentions}
-        self.statuses = {mention.status for mention in mentions}
+        self.statuses = {mention.status or "happened" for mention in mentions}
         dated = [mention for mention in mentions if not mention.is_dated_by_speech]
         values = {mention.value for mention in dated if mention.value}
         self.dates = values - {value[:length] for value in values for length in (4, 7) if length < len(value)}

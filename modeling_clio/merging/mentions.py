@@ -2,22 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
-from itertools import pairwise
-from typing import Any
 
-from ..errors import ClioError, InputError
-from ..formats.validation import check_document, quote
-from ..model.documents_clio import Document, Event
-from ..model.sentences_clio import sentence_spans
-from ..values.completion import day_written
-from ..values.proper_names import CAPITALISED_RUN, lower_case_words
+from ..model.documents_clio import Event, digest_of
 from ..values.times import MONTHS, WEEKDAYS, value_of
-from .fillers import Filler, NameKey, filler_of, name_key
-from .terms import WORD, fold, terms_of
+from .fillers import Filler, filler_of
+from .sources import Source
+from .terms import fold, terms_of
 
 _WEEKDAY = re.compile("|".join(WEEKDAYS), re.IGNORECASE)
 _LONG_AGO = re.compile(
@@ -31,48 +23,9 @@ _ANOTHER = re.compile(
     re.IGNORECASE,
 )
 _SPOKEN = re.compile(r"\b(?:said|says|told \w+|confirmed|announced|reported|identified)(?: (?:on|late|early))? $")
-_WITHIN = re.compile(r"(?:,|['’]s(?: [a-z]+){0,3}|,? (?:[a-z-]+ ){0,4}(?:in|of|near|on|off)(?: [a-z]+){0,3}) ")
 _ORDINARY_WORD = re.compile(r"\b[a-z]{4}")
-_LIST_GOES_ON = re.compile(r",? (?:and|or) [A-Z]")
 _OPENING = 1500
 _CONTEXT, _CLOSE, _LONG_AGO_DAYS = 250, 30, 45
-
-
-class Source:
-    """A checked document."""
-
-    def __init__(self, document: Document) -> None:
-        self.document, self.id, self.text = document, document["id"], document["text"]
-        self.written = day_written(document)
-        self.sentences = sentence_spans(self.text) if document["events"] else []
-        # A headline and the sentence under it say what the document is about.
-        has_headline = not self.text[slice(*self.sentences[0])].endswith(".") if self.sentences else False
-        self.lead = self.text[: max((end for _, end in self.sentences[: 1 + has_headline]), default=0)][:_OPENING]
-
-    @cached_property
-    def opening_names(self) -> list[str]:
-        """The terms of the capitalised words and the numbers with which it opens."""
-        return terms_of(" ".join(word for word in WORD.findall(self.text, 0, _OPENING) if not word.islower()))
-
-    @cached_property
-    def _nested_places(self) -> set[frozenset[str]]:
-        nested = set()
-        for first, second in pairwise(CAPITALISED_RUN.finditer(self.text)):
-            is_list = second.start() - first.end() == len(", ") and _LIST_GOES_ON.match(self.text, second.end())
-            if _WITHIN.fullmatch(self.text, first.end(), second.start()) and not is_list:
-                nested.add(frozenset(word for run in (first, second) for word in name_key(run[0])[:1]))
-        return nested
-
-    @cached_property
-    def _lead_words(self) -> set[str]:
-        return set(map(fold, WORD.findall(self.lead)))
-
-    def opens_with(self, *names: NameKey) -> bool:
-        return all(self._lead_words.issuperset(name) for name in names)
-
-    def nests(self, first: NameKey, second: NameKey) -> bool:
-        """Whether it puts one place in the other, as in "Gdansk, Poland"."""
-        return {first[0], second[0]} in self._nested_places
 
 
 @dataclass(eq=False, slots=True)
@@ -95,28 +48,18 @@ class Mention:
         return self.event["type"]
 
     @property
-    def status(self) -> str:
-        return self.event.get("status") or "happened"
+    def status(self) -> str | None:
+        return self.event.get("status")
 
+    @property
+    def is_as_read(self) -> bool:
+        """Whether the reader met it, and nobody has corrected it since."""
+        return "read_as" in self.event and self.event["read_as"] == digest_of(self.event)
 
-def read_sources(documents: Iterable[Mapping[str, Any]]) -> list[Source]:
-    """In the order of their ids, so that nothing later depends on the order in which they came."""
-    if isinstance(documents, str | Mapping):
-        raise ClioError(f"expected a list of documents with events, not {quote(documents)}")
-    sources: dict[str, Source] = {}
-    for number, given in enumerate(documents, 1):
-        try:
-            fields = {"id": number, **given} if isinstance(given, Mapping) else given
-            source = Source(check_document(fields, "", None, labelled=True))
-        except InputError as error:
-            raise ClioError(f"document {number}: {error.cause}") from None
-        if sources.setdefault(source.id, source) is not source:
-            raise ClioError(f"document {number}: the id {quote(source.id)} is repeated")
-    return [sources[name] for name in sorted(sources, key=_natural_order)]
-
-
-def _natural_order(name: str) -> tuple[str, str]:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+    @property
+    def read_record(self) -> str | None:
+        """Without `read_as`, a `record` is a gold label."""
+        return self.event.get("record") if "read_as" in self.event else None
 
 
 def position_of(event: Event) -> tuple[int, int]:
@@ -130,7 +73,7 @@ def mentions_of(source: Source) -> list[Mention]:
     text, events = source.text, sorted(source.document["events"], key=lambda one: (position_of(one), one["type"]))
     if not events:
         return []
-    sentences, common, lead = source.sentences or [(0, 0)], lower_case_words(text), source.lead
+    sentences, lead = source.sentences or [(0, 0)], source.lead
     starts = [start for start, _ in sentences]
     mentions = []
     for event in events:
@@ -142,7 +85,7 @@ def mentions_of(source: Source) -> list[Mention]:
         weekday = time and not value and _WEEKDAY.search(time["text"])
         speech = time and _SPOKEN.search(text, max(time["start"] - _CLOSE, 0), time["start"])
         clause = time["text"] if time and (weekday or value) else text[left:right]
-        fillers = [filler_of(text, argument, common) for argument in event["arguments"]]
+        fillers = [filler_of(source, argument) for argument in event["arguments"]]
         if text[start:end][:1].isupper() and not _ORDINARY_WORD.search(text, left, right):
             # In such a headline, a capital marks a name only if the article has it again.
             rest = text[right : right + _OPENING]

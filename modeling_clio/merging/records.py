@@ -11,9 +11,11 @@ from scipy.cluster.hierarchy import linkage
 from scipy.special import expit
 
 from ..errors import ClioError
+from .accounts import Account, stored_row
 from .groups import Group
 from .likeness import ACROSS_STORIES, BROAD, NARROW, Scorer, conflict
-from .mentions import Mention, mentions_of, read_sources
+from .mentions import Mention, mentions_of
+from .sources import read_sources
 from .stories import find_stories
 from .summaries import Merged, Record, summarise
 
@@ -39,10 +41,24 @@ def merge_mentions(documents: Iterable[Mapping[str, Any]], merge: str = "all") -
     check_merge(merge)
     by_document = [mentions for source in read_sources(documents) if (mentions := mentions_of(source))]
     places = {mention: place for place, mention in enumerate(one for own in by_document for one in own)}
-    gathered = [[mention] for mention in places] if merge == "none" else gather(by_document, merge == "all")
+    read = _by(lambda one: (one.source, one.type, one.read_record), (one for one in places if one.read_record))
+    alone = [own for own in read.values() if merge != "none" or Account(own, stored_row(own)).stands_alone]
+    taken = {one for own in alone for one in own}
+    left = [[one for one in own if one not in taken and (merge == "none" or not one.is_as_read)] for own in by_document]
+    left = [own for own in left if own]
+    gathered = alone + ([[one] for own in left for one in own] if merge == "none" else gather(left, merge == "all"))
     ordered = [sorted(own, key=places.__getitem__) for own in gathered]
     ordered.sort(key=lambda own: (-len({mention.source for mention in own}), places[own[0]]))
-    return [summarise(f"r{number}", mentions) for number, mentions in enumerate(ordered, 1)]
+    return [
+        summarise(
+            f"r{number}",
+            [
+                Account(own, stored_row(own) if own[0] in taken else None)
+                for own in _by(lambda one: one.source, mentions).values()
+            ],
+        )
+        for number, mentions in enumerate(ordered, 1)
+    ]
 
 
 def check_merge(merge: str) -> None:

@@ -1,22 +1,30 @@
-"""What a record says: its status, its date and each role's values, from its mentions' votes."""
+"""A record, from what its documents say, and how far it can be trusted."""
 
-import re
+import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple, NotRequired, TypedDict
 
-from .fillers import Filler, NameKey, names_agree
+from .accounts import Account
+from .cells import DOUBTFUL_BELOW, Ranked, across_documents
+from .fillers import Filler
 from .mentions import Mention
 
-_ARTICLE = re.compile(r"^(?:the|an?|its|his|her|their) ")
-_MOST_NAMES = 200  # with which a short form is compared
+_STRONG_ALTERNATIVE = 0.2
 
 
 class Value(TypedDict):
+    """`start` and `end` are its place in `document`. Where `text` is one of the role's choices, `evidence` is there."""
+
     text: str
     number: NotRequired[int | float]
+    date: NotRequired[str]
+    evidence: NotRequired[str]
+    score: float
     mentions: int
+    document: str
+    start: int
+    end: int
 
 
 class Trigger(TypedDict):
@@ -26,13 +34,15 @@ class Trigger(TypedDict):
 
 
 class Record(TypedDict):
-    """One real event."""
+    """One real event. A role with no value is absent from `roles`, and one with no other from `alternatives`."""
 
     id: str
     type: str
-    status: str
+    status: str | None
     date: str | None
+    score: float | None
     roles: dict[str, list[Value]]
+    alternatives: dict[str, list[Value]]
     mentions: list[Trigger]
 
 
@@ -40,24 +50,53 @@ class Merged(NamedTuple):
     record: Record
     mentions: list[Mention]
 
+    @property
+    def kinds(self) -> dict[str, str]:
+        """Of every role that the reader was asked, in the schema's order."""
+        rows = (one.event["row"] for one in self.mentions if "row" in one.event)
+        return {cell["role"]: cell["kind"] for row in rows for cell in row["cells"]}
 
-@dataclass
-class _Votes:
-    fillers: list[Filler] = field(default_factory=list)
-    mentions: set[Mention] = field(default_factory=set)
+    @property
+    def time_text(self) -> str | None:
+        """The commonest words of those that give the record its date, or that would in a dated document."""
+        day = self.record["date"]
+        read = [time for one in self.mentions if "row" in one.event and (time := one.event["row"].get("time"))]
+        words = [time["text"] for time in read if time.get("value") == day]
+        words = words or [
+            one.event["time"]["text"] for one in self.mentions if "time" in one.event and one.value == day
+        ]
+        return " ".join(Counter(words).most_common(1)[0][0].split()) if words else None
 
 
-def summarise(name: str, mentions: list[Mention]) -> Merged:
-    by_role: dict[str, list[tuple[Filler, Mention]]] = defaultdict(list)
-    for mention in mentions:
-        for filler in mention.fillers:
-            by_role[filler.role].append((filler, mention))
+def is_doubtful(value: Value) -> bool:
+    return value["score"] < DOUBTFUL_BELOW
+
+
+def doubt(record: Record) -> float:
+    """The chance that something in the row is wrong: the row itself, a value, or a cell that was left empty."""
+    chances = [1.0 if record["score"] is None else record["score"]]
+    chances += [value["score"] for values in record["roles"].values() for value in values]
+    for role in record["alternatives"].keys() - record["roles"].keys():
+        best = max(value["score"] for value in record["alternatives"][role])
+        chances += [1 - best] if best >= _STRONG_ALTERNATIVE else []
+    return 1 - math.prod(sorted(min(max(chance, 0.0), 1.0) for chance in chances))
+
+
+def summarise(name: str, accounts: list[Account]) -> Merged:
+    mentions = [mention for account in accounts for mention in account.mentions]
+    by_role: dict[str, list[Ranked]] = defaultdict(list)
+    for account in accounts:
+        for role, cell in account.cells.items():
+            by_role[role].append(cell)
+    cells = {role: across_documents(own) for role, own in by_role.items()}
     record: Record = {
         "id": name,
         "type": mentions[0].type,
-        "status": _status(mentions),
-        "date": _date(mentions),
-        "roles": {role: _values(own) for role, own in by_role.items()},
+        "status": _status(mentions, accounts[0].stands_alone),
+        "date": _date(accounts),
+        "score": max((one.score for one in accounts if one.score is not None), default=None),
+        "roles": {role: [*map(_value, cell.values)] for role, cell in cells.items() if cell.values},
+        "alternatives": {role: [*map(_value, cell.alternatives)] for role, cell in cells.items() if cell.alternatives},
         "mentions": [_trigger(mention) for mention in mentions],
     }
     return Merged(record, mentions)
@@ -72,74 +111,30 @@ def _trigger(mention: Mention) -> Trigger:
     }
 
 
-def _written(mention: Mention) -> date:
-    return mention.source.written or date.min
-
-
-def _status(mentions: list[Mention]) -> str:
+def _status(mentions: list[Mention], stands_alone: bool) -> str | None:
     """A plan has happened once half of the mentions say so, or half of the latest ones."""
-    last_day = max(map(_written, mentions))
-    for own in (mentions, [mention for mention in mentions if _written(mention) == last_day]):
-        if 2 * sum(mention.status == "happened" for mention in own) >= len(own):
+    if stands_alone and any(one.status in ("happened", None) for one in mentions):
+        return "happened"
+    stated = [(one.source.written or date.min, one.status) for one in mentions if one.status]
+    if not stated:
+        return None
+    statuses, last_day = [status for _, status in stated], max(stated)[0]
+    for own in (statuses, [status for day, status in stated if day == last_day]):
+        if 2 * own.count("happened") >= len(own):
             return "happened"
-    return next(mention.status for mention in mentions if mention.status != "happened")
+    return max(("possible", "negated"), key=statuses.count)
 
 
-def _date(mentions: list[Mention]) -> str | None:
+def _date(accounts: list[Account]) -> str | None:
     """The value with most support, to which coarser values that hold it add theirs."""
-    dated = [mention for mention in mentions if mention.value]
-    votes = Counter(str(one.value) for one in [one for one in dated if not one.is_dated_by_speech] or dated)
+    votes: Counter[str] = Counter()
+    for account in accounts:
+        votes.update(account.dates)
     return max(
         sorted(votes), key=lambda value: sum(votes[part] for part in {value[:4], value[:7], value}), default=None
     )
 
 
-def _values(fillers: list[tuple[Filler, Mention]]) -> list[Value]:
-    """A pronoun or "the company" is a value only where no mention says more."""
-    telling = [pair for pair in fillers if not pair[0].is_vague] or fillers
-    if not any(filler.names for filler, _ in fillers):
-        telling = [pair for pair in fillers if not pair[0].is_pronoun] or fillers
-    full_names = _full_names([filler.identity for filler, _ in telling if filler.identity])
-    votes: dict[object, _Votes] = defaultdict(_Votes)
-    for filler, mention in telling:
-        key: object = _ARTICLE.sub("", filler.text.casefold())
-        if filler.number is not None and not filler.names:
-            key = filler.number, re.sub(r"[^$€£¥₹%]", "", filler.text)
-        elif filler.identity:
-            key = full_names[filler.identity], filler.number
-        votes[key].fillers.append(filler)
-        votes[key].mentions.add(mention)
-    return [_value(own) for own in sorted(votes.values(), key=_support, reverse=True)]
-
-
-def _full_names(names: list[NameKey]) -> dict[NameKey, NameKey]:
-    """Each name's fullest form, where only one fits."""
-    full: dict[NameKey, NameKey] = {}
-    distinct: list[NameKey] = []
-    for name in sorted(set(names), key=lambda one: (-len(one), one)):
-        fitting = [other for other in distinct[:_MOST_NAMES] if names_agree(name, other)]
-        full[name] = fitting[0] if len(fitting) == 1 else name
-        if not fitting:
-            distinct.append(name)
-    return full
-
-
-def _support(votes: _Votes) -> tuple[int, bool, bool, date]:
-    """Of values with as many mentions, a name or a number says more, and a later report corrects an earlier one."""
-    first = votes.fillers[0]
-    return len(votes.mentions), bool(first.names), first.number is not None, max(map(_written, votes.mentions))
-
-
-def _value(votes: _Votes) -> Value:
-    counts = Counter(filler.text for filler in votes.fillers)
-
-    def fitness(filler: Filler) -> tuple[int, ...]:
-        if not filler.names:
-            return 0, counts[filler.text]
-        words = len(filler.names[0])
-        return words, words - len(filler.text.split()), counts[filler.text]
-
-    best = max(votes.fillers, key=fitness)
-    if best.number is None:
-        return {"text": best.text, "mentions": len(votes.mentions)}
-    return {"text": best.text, "number": best.number, "mentions": len(votes.mentions)}
+def _value(filler: Filler) -> Value:
+    names = ("text", "number", "date", "evidence", "score", "mentions", "document", "start", "end")
+    return {name: own for name in names if (own := getattr(filler, name)) is not None}  # type: ignore[return-value]

@@ -20,7 +20,7 @@ def article(name, *lines, **fields):
             span = span_of(text, start, start + len(mark[2]))
             if mark[1].startswith("*"):
                 kind, _, status = mark[1][1:].partition(":")
-                event |= {"type": kind, "trigger": span} | ({"status": status} if status else {})
+                event |= {"type": kind, "trigger": span} | {"status": status or "happened"}
             elif mark[1] == "time":
                 event["time"] = span
             else:
