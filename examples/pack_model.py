@@ -1,4 +1,4 @@
-"""The last step of `make starter` and `make fast`: puts two runs' weights into the package, and writes the card."""
+"""The last step of `make starter` and `make fast`: puts three runs' weights into the package, and writes the card."""
 
 import shutil
 import sys
@@ -6,8 +6,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save
 
-from modeling_clio.opening.adapters import ADAPTER_FILE, DESCRIBED_FILE
-from modeling_clio.opening.locating import STARTER, shipped_folder
+from modeling_clio.opening.locating import ADAPTER_FILE, DESCRIBED_FILE, READER_FILE, STARTER, shipped_folder
 from modeling_clio.publishing.card import starter_card
 
 
@@ -16,13 +15,14 @@ def halved(run: Path) -> bytes:
     return save({name: weight.half() for name, weight in load_file(run / ADAPTER_FILE).items()})
 
 
-def main(name: str, rows: Path, described: Path) -> None:
+def main(name: str, rows: Path, described: Path, reader: Path) -> None:
     folder = shipped_folder(name)
     folder.mkdir(exist_ok=True)
     (folder / ADAPTER_FILE).write_bytes((rows / ADAPTER_FILE).read_bytes() if name == STARTER else halved(rows))
     (folder / DESCRIBED_FILE).write_bytes(halved(described))
+    (folder / READER_FILE).write_bytes(halved(reader))
     for settings in ("config.json", "processor_config.json"):
-        shutil.copyfile(described / settings, folder / settings)
+        shutil.copyfile(reader / settings, folder / settings)
     Path("model_card.md").write_text(starter_card(), encoding="utf-8")
 
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from .opening.loading import load_pipeline
     from .opening.registration import ClioConfig, ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
     from .tables.from_texts import event_table
+    from .teaching import teach
     from .training.arguments import ClioTrainingArguments, ModelArguments
     from .training.building import build_model
     from .training.trainer import ClioTrainer
@@ -47,6 +48,7 @@ _HOMES = {
     ".merging.records": ("merge_events",),
     ".opening.registration": ("ClioConfig", "ClioForEventExtraction", "ClioProcessor", "EventExtractionPipeline"),
     ".tables.from_texts": ("event_table",),
+    ".teaching": ("teach",),
     ".training.arguments": ("ClioTrainingArguments", "ModelArguments"),
     ".training.building": ("build_model",),
     ".training.trainer": ("ClioTrainer",),
@@ -76,6 +78,7 @@ __all__ = [
     "read_schema",
     "render_report",
     "score_documents",
+    "teach",
     "write_documents",
 ]
 

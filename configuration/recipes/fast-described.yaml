@@ -10,7 +10,6 @@ label_encoder: sentence-transformers/all-MiniLM-L6-v2
 label_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 described_layers: 3
 teacher: starter
-second_opinion: true
 
 vector_cache: runs/vectors
 schema_dropout: 0.15

@@ -44,13 +44,7 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", nargs="*", metavar="INPUT", help="files, folders, or - for standard input")
     add("--schema", metavar="FILE", help=f"the events to find: YAML, JSON, or one of {', '.join(SCHEMA_NAMES)}")
-
-    add = parser.add_argument_group("input").add_argument
-    add("--format", choices=KINDS, help="the input's format (default: by its suffix)")
-    add("--text-column", default="text", metavar="NAME", help="the column or field with the text (default: text)")
-    add("--id-column", metavar="NAME", help="the column or field with the id (default: id, or a made-up one)")
-    add("--date-column", metavar="NAME", help="the column or field with the day of writing (default: date)")
-    add("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+    add_input_arguments(parser)
 
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="M", help="a folder, a Hub id or fast (default: the starter)")
@@ -63,6 +57,19 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("long runs", "After a stop, the same command goes on where it was.").add_argument
     add("--on-error", choices=("stop", "skip"), default="stop", help="skip lists bad documents in OUT.skipped.jsonl")
     add("--restart", action="store_true", help="drop an unfinished run and start afresh")
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    add("--format", choices=KINDS, help="the input's format (default: by its suffix)")
+    add("--text-column", default="text", metavar="NAME", help="the column or field with the text (default: text)")
+    add("--id-column", metavar="NAME", help="the column or field with the id (default: id, or a made-up one)")
+    add("--date-column", metavar="NAME", help="the column or field with the day of writing (default: date)")
+    add("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+
+
+def input_options(args: argparse.Namespace) -> InputOptions:
+    return InputOptions(args.format, args.text_column, args.id_column, args.encoding, args.date_column)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -91,7 +98,7 @@ def _extract(args: argparse.Namespace, finish: Callable[[Run, Progress], object]
         raise ClioError("name a file or a folder, or pipe text in; --help lists the options")
     # --encoding is that of the documents, which other programs saved.
     schema = None if args.schema is None else load_schema(args.schema, encoding=None)
-    options = InputOptions(args.format, args.text_column, args.id_column, args.encoding, args.date_column)
+    options = input_options(args)
     settings = {f"--{name.replace('_', '-')}": value for name, value in _parameters(args).items()}
     settings |= {"--backend": args.backend, "the schema": schema and json.dumps(schema.to_dict())}
 

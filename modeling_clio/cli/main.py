@@ -17,6 +17,7 @@ COMMANDS = {
     "table": "make a table with one row per real event",
     "extract": "find the events in texts, web pages, PDFs, Word documents or tables",
     "report": "write one HTML page with the records and their evidence",
+    "teach": "teach a model from a spreadsheet of corrected or coded rows",
     "serve": "try a schema or a model in the browser",
     "schema": "check a schema, or list a model's event types and roles",
     "train": "train or fine-tune a model from a recipe",

@@ -1,5 +1,6 @@
 """The settings of a CLIO model. The paper's model and the default one differ only in these fields."""
 
+import json
 from dataclasses import field, replace
 from typing import Any
 
@@ -31,11 +32,12 @@ class ClioConfig(PreTrainedConfig):
         label_encoder_config: A sentence encoder, with which the model reads any schema that it is given.
         described_layers, described_size: How many of the encoder's layers the described head reads, and its width.
         schema_thresholds: The two thresholds for a schema other than the model's own.
-        second_opinion: Lets that head correct the triggers and the arguments that rows of weights find.
-        reader_config, passage_size: The encoder that reads each record's cells, and the most wordpieces of text it sees.
+        reader_config, passage_size: The encoder that reads each record's cells, and the most wordpieces that it sees.
         reader_frozen_layers: How many of its layers stay as they were. The marks join above them.
         reader_encoder, reader_revision, reader_rank, reader_alpha: What rebuilds that encoder from an adapter alone.
         reader_calibration: The fields of `Calibration` that differ from their defaults.
+        taught_types: The schema that a table taught, as JSON text, in which its order lasts. It is then the default.
+        taught_on: For a folder that holds only the reader and its lessons, the shipped model that has the rest.
         role_encoding: `joint` encodes the role names with the text (Eq. 1); `learned` keeps a vector per role.
         span_scheme: `runs` takes neighbouring words above the threshold as one argument, as the paper does;
             `begin_inside` scores where an argument begins and whether it goes on.
@@ -86,7 +88,6 @@ class ClioConfig(PreTrainedConfig):
     described_layers: int | None = None
     described_size: int = 192
     schema_thresholds: list[float] = field(default_factory=lambda: [0.3, 0.25])
-    second_opinion: bool = False
 
     reader_config: Any = None
     passage_size: int = 420
@@ -96,6 +97,8 @@ class ClioConfig(PreTrainedConfig):
     reader_rank: int = 16
     reader_alpha: float = 32.0
     reader_calibration: dict[str, float] = field(default_factory=dict)
+    taught_types: str | None = None
+    taught_on: str | None = None
 
     graph_shape: list[int] | None = None
     graph_size: int = 300
@@ -151,6 +154,10 @@ class ClioConfig(PreTrainedConfig):
     def event_schema(self) -> EventSchema:
         """The model's own schema, which it finds unless it is given another."""
         return EventSchema.from_parts(self.schema, self.role_rules, self.descriptions)
+
+    @property
+    def taught_schema(self) -> EventSchema | None:
+        return EventSchema.from_dict(json.loads(self.taught_types)) if self.taught_types else None
 
     def with_learned_examples(self, event_type: EventType) -> EventType:
         if not (learned := self.learned_examples.get(event_type.name)):

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .attention_clio import BEGIN
-from .decoding_clio import RoleRow, RoleSpans, WordSpan, decode_spans, pool_spans
+from .decoding_clio import RoleSpans, WordSpan, decode_spans, pool_spans
 from .described_arguments_clio import ArgumentScores, Events
 from .described_head_clio import DescribedHead, padded, role_phrases, type_likeness
 from .documents_clio import STATUSES
@@ -15,7 +15,6 @@ from .head_clio import MENTIONS_PER_PASS
 from .lexicon_clio import Lexicon, key_words, label_phrases
 from .mentions_clio import Batch, FoundMention, Placed
 from .schema_clio import EventType, Role
-from .second_opinion_clio import correct_arguments
 
 # Types whose phrases are at least this alike are rivals for a word. Others never bear on one another.
 _RIVAL_LIKENESS = 0.45
@@ -52,11 +51,6 @@ class DescribedDecoder:
         windows = zip(self.words.split(step), self.meanings.split(step), self.word_mask.split(step), strict=True)
         logits = [torch.cat([self.head.triggers(*some, *part) for part in labels], 2) for some in windows]
         return torch.cat(logits).sigmoid().cpu().numpy(), types
-
-    def second_opinion(self) -> np.ndarray | None:
-        if not self.head.config.second_opinion:
-            return None
-        return self._score_triggers(self.batch.schema.types)[0][..., BEGIN]
 
     def find_mentions(self) -> None:
         kinds = sorted(self.batch.schema.types, key=lambda one: one.name)
@@ -101,16 +95,12 @@ class DescribedDecoder:
         shares = scores.role_logits[index].softmax(-1)[:, 1:].cpu().numpy()
         shares = shares * (shares >= _LEAST_SCORE) * (shares >= _RUNNER_UP * shares.max(-1, keepdims=True, initial=0))
         phrases = [RoleSpans(role.name, pool_spans(bounds, shares[:, column])) for column, role in enumerate(roles)]
-        sentences = self.sentence_ids[placed.row, : placed.window.stop - placed.window.start].cpu().numpy()
-        if not found_by_rows:
-            words = self.batch.rows[placed.row][1].encoded.words
-            mention.fillers = [_own_sentence_first(one, placed, words, sentences) for one in phrases]
+        if found_by_rows:
+            mention.phrases = dict(phrases)
             return
-        mention.phrases = dict(phrases)
-        if self.head.config.second_opinion:
-            rows = [row for row in mention.fillers if isinstance(row, RoleRow)]
-            correct_arguments(rows, phrases, sentences, placed.trigger[0])
-            mention.fillers = [row for row in mention.fillers if row.above(self.batch.thresholds.argument)]
+        sentences = self.sentence_ids[placed.row, : placed.window.stop - placed.window.start].cpu().numpy()
+        words = self.batch.rows[placed.row][1].encoded.words
+        mention.fillers = [_own_sentence_first(one, placed, words, sentences) for one in phrases]
 
 
 def _own_sentence_first(found: RoleSpans, placed: Placed, words: Sequence[str], sentences: np.ndarray) -> RoleSpans:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers.utils import ModelOutput
@@ -103,11 +102,8 @@ class Head(nn.Module):
         """The logits and, with all the labels, the sums of the loss terms."""
         raise NotImplementedError
 
-    def read(self, states: WindowStates, batch: Batch, opinion: np.ndarray | None = None) -> None:
-        """Adds what these windows hold to their documents' `mentions`.
-
-        `opinion`, [windows, words, types], is the described head's probability that a word is a type's trigger.
-        """
+    def read(self, states: WindowStates, batch: Batch) -> None:
+        """Adds what these windows hold to their documents' `mentions`."""
         raise NotImplementedError
 
     def conclude(self, reading: Reading) -> None:

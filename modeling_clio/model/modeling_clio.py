@@ -16,6 +16,7 @@ from .described_decoder_clio import DescribedDecoder
 from .described_head_clio import DescribedHead
 from .head_clio import ClioOutput, Head, WindowStates
 from .layers_clio import intercepted, lower_layers
+from .lessons_clio import Lessons
 from .lexicon_clio import Lexicon
 from .losses_clio import combine_losses, count_items
 from .mentions_clio import Batch
@@ -45,7 +46,7 @@ class ClioForEventExtraction(PreTrainedModel):
     base_model_prefix = "clio"
     _supports_sdpa = True
     supports_gradient_checkpointing = True
-    _keep_in_fp32_modules_strict = ["described_head", "reader.readout"]
+    _keep_in_fp32_modules_strict = ["described_head", "reader.readout", "lessons"]
     schema_mask: Tensor
     # Takes the place of the layers that the described head reads: a faster back end, or stored vectors.
     lower_encoder: Callable[..., Any] | None = None
@@ -81,6 +82,7 @@ class ClioForEventExtraction(PreTrainedModel):
         if (settings := config.reader_config) is not None:
             built = nn.Identity() if reader_encoder else AutoModel.from_config(settings, **pooler_off(settings))
             self.reader = Reader(built, settings.hidden_size, config.reader_frozen_layers)
+        self.lessons = Lessons(config) if config.taught_types else None
         self.post_init()
         if self.reader is not None and reader_encoder is not None:
             self.reader.encoder = reader_encoder
@@ -99,7 +101,10 @@ class ClioForEventExtraction(PreTrainedModel):
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Linear):
+        if self.lessons is not None and any(module is layer for layer in self.lessons.layers):
+            for weight in module.parameters():
+                init.zeros_(weight)
+        elif isinstance(module, nn.Linear):
             init.normal_(module.weight, std=0.5 * module.in_features**-0.5)
             if module.bias is not None:
                 init.zeros_(module.bias)
@@ -187,7 +192,7 @@ class ClioForEventExtraction(PreTrainedModel):
             and DescribedDecoder(self.described_head, lexicon, lower, inputs["word_mask"], batch)
         )
         if head is not None and states is not None:
-            head.read(states, batch, described.second_opinion() if described else None)
+            head.read(states, batch)
         elif described:
             described.find_mentions()
         if described:

@@ -1,13 +1,14 @@
 """The `event-extraction` pipeline: raw text in, events with character offsets out."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
 import torch
 from transformers import Pipeline
+from transformers.utils import logging
 
 from .decoding_clio import WordSpan
 from .documents_clio import Event, Span, check_spans, given_entities, span_of
@@ -16,9 +17,10 @@ from .lexicon_clio import Lexicon
 from .mentions_clio import GivenTrigger, Reading, Thresholds
 from .processing_clio import EncodedText
 from .repeats_clio import Repeats
+from .rows_clio import RowReader
 from .schema_clio import EventSchema, EventType
 
-logger = logging.getLogger(__name__)
+logger = logging.get_logger(__name__)
 
 TASK = "event-extraction"
 PIPELINE_ENTRY = {TASK: {"impl": "pipeline_clio.EventExtractionPipeline", "pt": ["AutoModel"]}}
@@ -36,12 +38,12 @@ class EventExtractionPipeline(Pipeline):
     """Takes a text, or a document with a `text`, and returns its events. Several give a list of such lists.
 
     Args:
-        threshold: The lowest score of an event or argument. Higher is more precise, lower finds more.
-            By default, the two thresholds in the model's config.
-        argument_threshold: The lowest score of an argument, where it should differ from `threshold`.
+        threshold: The lowest score of an event. Higher is more precise, lower finds more. By default, the model's own.
+        argument_threshold: The same for an argument, and for a cell's value.
         given: `positions` takes the triggers from each document's `events`; `triggers` takes their types too.
         batch_tokens: The most wordpieces in a batch of windows.
         schema: The events to find, as a dict of their descriptions. By default, the model's own.
+        cells: False leaves out the reader, which groups the mentions and reads their rows, and takes most of the time.
     """
 
     _load_processor: Any = True
@@ -71,6 +73,7 @@ class EventExtractionPipeline(Pipeline):
         given: str | None = None,
         batch_tokens: int | None = None,
         schema: Any = None,
+        cells: bool | None = None,
         **unknown: Any,
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown:
@@ -86,10 +89,11 @@ class EventExtractionPipeline(Pipeline):
             "given": given,
             "schema": None if schema is None else self._read_schema(schema),
             "event_threshold": threshold,
-            "argument_threshold": threshold if argument_threshold is None else argument_threshold,
+            "argument_threshold": argument_threshold,
         }
         forward = {} if batch_tokens is None else {"batch_tokens": batch_tokens}
-        return {name: value for name, value in preprocess.items() if value is not None}, forward, {}
+        postprocess = {"cells": cells, "least_value": argument_threshold, **forward}
+        return _stated(preprocess), forward, _stated(postprocess)
 
     def _read_schema(self, schema: Any) -> EventSchema:
         parsed, own = EventSchema.from_dict(schema), self.model.config.event_schema
@@ -109,7 +113,9 @@ class EventExtractionPipeline(Pipeline):
     @property
     def schema(self) -> EventSchema:
         """What the pipeline finds unless a call names another schema."""
-        return self._preprocess_params.get("schema") or self.model.config.event_schema
+        return (
+            self._preprocess_params.get("schema") or self.model.config.taught_schema or self.model.config.event_schema
+        )
 
     @cached_property
     def lexicon(self) -> Lexicon | None:
@@ -118,23 +124,24 @@ class EventExtractionPipeline(Pipeline):
     def __call__(self, inputs: Input | Iterable[Input], **parameters: Any) -> Any:  # type: ignore[override]
         # Windows are batched by `batch_tokens`, so the base class's batches of whole inputs do not apply.
         parameters.pop("batch_size", None)
-        preprocess, forward, _ = self._sanitize_parameters(**parameters)
+        preprocess, forward, postprocess = self._sanitize_parameters(**parameters)
         inputs = _rows(inputs)
         single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
         results = self._extract(
             [inputs] if single else inputs,  # type: ignore[list-item]
             {**self._preprocess_params, **preprocess},
             {**self._forward_params, **forward},
+            {**self._postprocess_params, **postprocess},
         )
         return next(results) if single else results if isinstance(inputs, Iterator) else list(results)
 
     def _extract(
-        self, inputs: Iterable[Input], preprocess: dict[str, Any], forward: dict[str, Any]
+        self, inputs: Iterable[Input], preprocess: dict[str, Any], forward: dict[str, Any], postprocess: dict[str, Any]
     ) -> Iterator[list[Event]]:
         repeats = self.repeats or Repeats()
 
         def read(documents: Any) -> Any:
-            return self.run_single(documents, preprocess, forward, {})
+            return self.run_single(documents, preprocess, forward, postprocess)
 
         for group in _groups(inputs):
             found = read(group) if "given" in preprocess else repeats.events(group, read)
@@ -156,6 +163,7 @@ class EventExtractionPipeline(Pipeline):
         if given is None and config.trigger_weighting and not self.model.finds_triggers:
             raise ValueError("this model weights roles by their trigger, so it needs given positions or triggers")
         own = config.event_schema
+        schema = schema or config.taught_schema
         whole_phrases, schema = schema is not None, schema or own
         event, argument = (
             (config.event_threshold, config.argument_threshold) if schema == own else config.schema_thresholds
@@ -179,19 +187,53 @@ class EventExtractionPipeline(Pipeline):
         return readings
 
     def _forward(self, readings: list[Reading], batch_tokens: int | None = None) -> list[Reading]:  # type: ignore[override]
-        budget = batch_tokens or (_CPU_BATCH_TOKENS if self.device.type == "cpu" else _ACCELERATOR_BATCH_TOKENS)
         self.model.eval()
-        with torch.autocast("cuda", torch.float16, enabled=self.device.type == "cuda"):
-            find_mentions(self.model, self.processor, self.lexicon, readings, budget)
+        with self._precision():
+            find_mentions(self.model, self.processor, self.lexicon, readings, self._budget(batch_tokens))
         return readings
 
-    def postprocess(self, readings: list[Reading]) -> list[list[Event]]:  # type: ignore[override]
-        return [reading.events() for reading in readings]
+    def postprocess(  # type: ignore[override]
+        self,
+        readings: list[Reading],
+        cells: bool = True,
+        least_value: float | None = None,
+        batch_tokens: int | None = None,
+    ) -> list[list[Event]]:
+        events = [reading.events() for reading in readings]
+        if cells and readings and readings[0].given is None and self._reads_rows(readings[0].schema):
+            reader = self.row_reader(batch_tokens)
+            if least_value is not None:
+                reader.calibration = replace(reader.calibration, least_value=least_value)
+            with self._precision():
+                reader.add_rows([reading.encoded for reading in readings], events, readings[0].schema)
+        return events
+
+    def _reads_rows(self, schema: EventSchema) -> bool:
+        """Arguments are the better cells for the types that a model learned from marked spans."""
+        config, shapes_cells = self.model.config, any(one.shapes_cells for one in schema.types)
+        if shapes_cells and self.model.reader is None:
+            logger.warning_once("this model has no reader, so it passes over per, kind, several and choices")
+        return self.model.reader is not None and (
+            shapes_cells or schema != config.event_schema or bool(config.taught_types)
+        )
+
+    def row_reader(self, batch_tokens: int | None = None) -> RowReader:
+        return RowReader(self.model, self.processor, self.lexicon, self._budget(batch_tokens))
+
+    def _budget(self, batch_tokens: int | None) -> int:
+        return batch_tokens or (_CPU_BATCH_TOKENS if self.device.type == "cpu" else _ACCELERATOR_BATCH_TOKENS)
+
+    def _precision(self) -> Any:
+        return torch.autocast("cuda", torch.float16, enabled=self.device.type == "cuda")
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """Writes the weights, the processor and the code. The base class would leave out the processor."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(save_directory)
+
+
+def _stated(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if value is not None}
 
 
 @cache

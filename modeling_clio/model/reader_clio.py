@@ -11,7 +11,8 @@ from torch.nn import functional as F
 from .layers_clio import intercepted
 from .questions_clio import LONGEST_VALUE, MARKS, Asked
 
-START, END, INSIDE, SAME_EVENT, ANY_EVENT = range(5)
+CHANNELS = 5
+START, END, INSIDE, SAME_EVENT, ANY_EVENT = range(CHANNELS)
 _NEVER = -1e4
 _MARK_SCALE = 3.0  # Marks start at zero, and must grow to the size of the states within a short run.
 # Labels differ on where a phrase ends, so most of the right words earn this much of the credit.
@@ -39,7 +40,7 @@ class Reader(nn.Module):
         super().__init__()
         self.encoder, self.depth = encoder, depth
         self.marks = nn.Embedding(MARKS, width)
-        self.readout = nn.Linear(width, 5)
+        self.readout = nn.Linear(width, CHANNELS)
 
     @torch.no_grad()
     def start_from(self, known: nn.Linear | None) -> None:
@@ -50,6 +51,8 @@ class Reader(nn.Module):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None, token_type_ids: Any) -> list[Tensor]:
         """The last layer's states, then those below the marks."""
+        if not hasattr(self.encoder, "config"):  # A faster back end, whose graph holds the marks too.
+            return list(self.encoder(input_ids, attention_mask, token_type_ids))
         lower: list[Tensor] = []
 
         def mark(states: Tensor) -> Tensor:

@@ -20,7 +20,6 @@ from .decoding_clio import RoleRow, decode_spans
 from .head_clio import MENTIONS_PER_PASS, ClioOutput, Example, Head, WindowStates, index_rows
 from .losses_clio import role_losses, trigger_loss
 from .mentions_clio import Batch, FoundMention, Reading
-from .second_opinion_clio import correct_triggers
 from .windows_clio import Window
 
 # Word and type vectors both have a norm near √width. This is the logit of a word that points exactly at a type.
@@ -94,16 +93,13 @@ class TriggerHead(Head):
         eae, contrastive = role_losses(scores, labels["argument_spans"], word_mask[mention_rows[:, 0]], self.config)
         return output.with_arguments(scores, torch.stack([eae, ed, contrastive]))
 
-    def read(self, states: WindowStates, batch: Batch, opinion: np.ndarray | None = None) -> None:
+    def read(self, states: WindowStates, batch: Batch) -> None:
         words = self.prepare(states.words)
         trigger_logits, type_logits = self.score_triggers(words, states.types)
         triggers, types = trigger_logits.sigmoid().cpu().numpy(), type_logits.softmax(-1).cpu().numpy()
-        if opinion is not None and batch.rows[0][1].given is None:
-            correct_triggers(triggers, types, opinion)
         for row, reading, window in batch.rows:
             reading.mentions += self._mentions(reading, window, triggers[row, : window.stop - window.start], types[row])
 
-        lowest = batch.thresholds.argument if opinion is None else 0  # An opinion may yet raise any score.
         type_ids = {one: index for index, one in enumerate(batch.schema.types)}
         roles, found = batch.schema.role_names, [one for one in batch.mentions() if one.mention.type in type_ids]
         for first in range(0, len(found), MENTIONS_PER_PASS):
@@ -116,7 +112,7 @@ class TriggerHead(Head):
             )
             probabilities = scores.logits.sigmoid().cpu().numpy()
             mention_ids, role_ids = scores.mention_ids.tolist(), scores.role_ids.tolist()
-            for row in np.flatnonzero((probabilities[..., BEGIN] >= lowest).any(-1)).tolist():
+            for row in np.flatnonzero((probabilities[..., BEGIN] >= batch.thresholds.argument).any(-1)).tolist():
                 mention, _, window = part[mention_ids[row]]
                 owned = range(window.start, window.stop)
                 own = probabilities[row, : len(owned)].copy()

@@ -69,7 +69,7 @@ class TypeHead(Head):
             scores, torch.stack([eae, type_loss(type_logits, labels["type_labels"]), contrastive])
         )
 
-    def read(self, states: WindowStates, batch: Batch, opinion: np.ndarray | None = None) -> None:
+    def read(self, states: WindowStates, batch: Batch) -> None:
         """A document has a type if any window does, and a word takes its scores from the window whose core holds it."""
         trigger_mask = torch.zeros_like(states.word_mask)
         for row, reading, window in batch.rows:

@@ -1,8 +1,10 @@
 """Overlapping windows over a document's words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Window(NamedTuple):
@@ -64,3 +66,15 @@ def plan_shifted_windows(piece_starts: Sequence[int], size: int, overlap: int, s
         stop = window_stop(piece_starts, start, size)
         windows.append(Window(start, stop, start, stop))
     return windows
+
+
+def batches_of(items: Iterable[Item], length: Callable[[Item], int], batch_tokens: int) -> Iterator[list[Item]]:
+    """Those of like length, with at most `batch_tokens` wordpieces in a batch, padding included."""
+    batch: list[Item] = []
+    for item in sorted(items, key=length, reverse=True):
+        if batch and ((len(batch) + 1) * length(batch[0]) > batch_tokens or length(item) < 0.8 * length(batch[0])):
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch

@@ -11,11 +11,8 @@ from torch import Tensor, nn
 from ..errors import ClioError, explaining
 from ..model.layers_clio import lower_layers
 from ..model.modeling_clio import ClioForEventExtraction
+from .locating import ADAPTER_FILE, PART_FILES
 
-ADAPTER_FILE = "clio_adapter.safetensors"
-# The starter's described head, which a second run trains on the first one's encoder.
-DESCRIBED_FILE = "clio_described.safetensors"
-READER_FILE = "clio_reader.safetensors"
 _TUNERS = "_lora_tuners"
 READER_ENCODER = "reader.encoder"
 
@@ -50,7 +47,7 @@ def save_adapter(model: nn.Module, folder: Path) -> None:
 
 def load_adapter(model: nn.Module, folder: Path) -> None:
     weights: dict[str, Tensor] = {}
-    for file in filter(Path.is_file, (folder / ADAPTER_FILE, folder / DESCRIBED_FILE, folder / READER_FILE)):
+    for file in filter(Path.is_file, map(folder.joinpath, PART_FILES)):
         with explaining(f"read {file}", SafetensorError):
             weights |= load_file(file)
     if weights.keys() != trainable_weights(model).keys():

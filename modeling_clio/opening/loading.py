@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,10 @@ from ..model.lexicon_clio import Lexicon, schema_phrases
 from ..model.modeling_clio import pooler_off
 from ..model.schema_clio import EventSchema
 from ..values.completion import complete_mentions
-from .adapters import ADAPTER_FILE, READER_ENCODER, add_adapter, load_adapter, merge_adapter
+from .adapters import READER_ENCODER, add_adapter, load_adapter, merge_adapter
 from .caching import cached
-from .locating import ModelName, explaining_downloads, locate_model, read_json, shipped_name
-from .onnx_files import find_onnx_encoder, onnx_is_installed, require_onnx
+from .locating import ADAPTER_FILE, ModelName, explaining_downloads, locate_model, read_json, shipped_name
+from .onnx_files import ENCODER, READER, find_onnx_graph, onnx_is_installed, require_onnx
 from .registration import ClioConfig, ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
 
 logger = logging.getLogger(__name__)
@@ -46,6 +47,12 @@ _ONNX_TOKENS_PER_THREAD = 2048
 class _CompletingPipeline(EventExtractionPipeline):
     """Adds what cannot travel with a checkpoint: schemas from files, and each mention's date, numbers and names."""
 
+    folder: Path | None = None  # of a model that runs on ONNX, and so has not loaded its encoders' weights
+
+    def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
+        (load_model(self.folder) if self.folder else self.model).save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)
+
     def _read_schema(self, schema: Any) -> EventSchema:
         schema = load_schema(schema)
         try:
@@ -58,13 +65,13 @@ class _CompletingPipeline(EventExtractionPipeline):
 
 
 def load_pipeline(
-    model: ModelName = None, *, device: str | int | None = None, backend: str = "torch", **parameters: Any
+    model: ModelName = None, *, device: str | int | None = None, backend: str = "auto", **parameters: Any
 ) -> EventExtractionPipeline:
     """The `event-extraction` pipeline for a model folder, a Hub id or `fast`. By default, for the starter.
 
     Args:
         device: As in transformers, such as `cpu` or `cuda:0`. By default, an accelerator if there is one.
-        backend: `torch`; `onnx`, which runs the encoder in int8 on the CPU; or `auto`, the fastest one installed.
+        backend: `torch`; `onnx`, which runs in int8 on the CPU; or `auto`, the fastest one installed.
         parameters: Defaults for the pipeline's calls, such as `threshold`, or a `schema` as a file, a name or a dict.
     """
     if backend not in ("torch", "onnx", "auto"):
@@ -90,7 +97,8 @@ def load_pipeline(
         device=device,  # type: ignore[arg-type]  # transformers takes names of devices too
         **parameters,
     )
-    if shipped_name(model) and pipeline.lexicon:
+    pipeline.folder = loaded and folder
+    if (shipped_name(model) or pipeline.model.config.taught_on) and pipeline.lexicon:
         _stock(pipeline.lexicon, pipeline.model.config, with_vocabulary=loaded is not None)
     return pipeline
 
@@ -128,15 +136,20 @@ def _load_on_onnx(folder: Path) -> ClioForEventExtraction:
     from .onnx_encoder import OnnxEncoder
 
     config = ClioConfig.from_pretrained(folder)
-    encoder = OnnxEncoder(find_onnx_encoder(folder, lambda: load_model(folder)))
+    in_torch = cache(partial(load_model, folder))
+    encoder = OnnxEncoder(find_onnx_graph(folder, ENCODER, in_torch))
+    reader = config.reader_config and OnnxEncoder(find_onnx_graph(folder, READER, in_torch))
+    in_torch.cache_clear()
     whole = sorted(folder.glob("model*.safetensors"))
-    model = ClioForEventExtraction(config, encoder, None if whole else _label_encoder(config))
+    model = ClioForEventExtraction(config, encoder, None if whole else _label_encoder(config), reader)
     model.lower_encoder = encoder.lower
     heads = model.label_encoder.state_dict(prefix="label_encoder.") if config.reads_schemas and not whole else {}
     for path in whole or folder.glob("*.safetensors"):
         with explaining(f"read {path}", SafetensorError), safe_open(path, "pt") as file:
             names = file.keys()
-            heads |= {name: file.get_tensor(name) for name in names if not name.startswith("encoder.")}
+            heads |= {
+                name: file.get_tensor(name) for name in names if not name.startswith(("encoder.", READER_ENCODER))
+            }
     model.load_state_dict(heads)
     return model.eval()
 

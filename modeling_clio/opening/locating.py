@@ -1,11 +1,14 @@
 """Finds a model's folder, without importing torch."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
@@ -13,8 +16,13 @@ from huggingface_hub.utils import httpx
 
 from ..errors import ClioError, InputError, explaining
 from ..model.version_clio import check_format_version
+from .fingerprint import model_digest
 
 STARTER, FAST = "starter", "fast"
+# Without whole weights, a model is its base encoders and these: one file for each run that trained a part of it.
+ADAPTER_FILE, DESCRIBED_FILE, READER_FILE, LESSONS_FILE = PART_FILES = tuple(
+    f"clio_{part}.safetensors" for part in ("adapter", "described", "reader", "lessons")
+)
 _NEVER_READ = ["*.py", "*.bin", "*.pt", "checkpoint-*"]
 _LOG_IN = "run `hf auth login` or set HF_TOKEN to a token that may read it"
 _PROXY_ADVICE = (
@@ -47,7 +55,30 @@ def locate_model(model: ModelName = None, revision: str | None = None) -> Path:
         raise ClioError(f"{model} is not a CLIO model: it has no config.json with the model_type clio")
     with explaining(f"open {model}", ValueError):
         check_format_version(read_json(folder / "config.json").get("format_version", 1))
-    return folder
+    return folder if any(folder.glob("model*.safetensors")) else _completed(folder, model_digest(folder)).folder
+
+
+class _Completed(NamedTuple):
+    folder: Path
+    keeper: object  # A temporary folder lasts as long as this does.
+
+
+@cache
+def _completed(folder: Path, digest: str) -> _Completed:
+    """A taught model with the rest of the shipped one that it was taught on, as this release has it."""
+    own = read_json(folder / "config.json")
+    if (base := own.get("taught_on")) not in (STARTER, FAST) or (folder / ADAPTER_FILE).is_file():
+        return _Completed(folder, None)
+    keeper = TemporaryDirectory(prefix="clio-")
+    whole = Path(keeper.name)
+    for file in (*shipped_folder(base).iterdir(), *folder.iterdir()):
+        if file.is_file():
+            shutil.copyfile(file, whole / file.name)
+    config = read_json(shipped_folder(base) / "config.json")
+    config |= {name: value for name, value in own.items() if name.startswith(("reader_", "taught_", "passage_"))}
+    config["training_report"] |= {"lesson": own["training_report"]["lesson"]}
+    (whole / "config.json").write_text(json.dumps(config), encoding="utf-8")
+    return _Completed(whole, keeper)
 
 
 def read_json(path: Path) -> dict[str, Any]:

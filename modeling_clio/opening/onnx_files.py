@@ -1,7 +1,8 @@
-"""Where a model's int8 encoder lives: in the model's own folder if it was exported with one, or else in a cache."""
+"""Where a model's int8 graphs live: in the model's own folder if it was exported with them, or else in a cache."""
 
 import logging
 from collections.abc import Callable
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,17 @@ from huggingface_hub import cached_assets_path
 from ..errors import ClioError
 from ..formats.files import atomic_folder
 from .fingerprint import model_digest
+from .locating import ADAPTER_FILE, READER_FILE, read_json
 
 logger = logging.getLogger(__name__)
 
-_GRAPH = "encoder_int8.onnx"
+ENCODER, READER = "encoder", "reader"
+_GRAPH = "{}_int8.onnx"
+# Besides whole weights, the file and the settings from which each part is built.
+_SOURCES = {
+    ENCODER: (ADAPTER_FILE, ("base_encoder", "base_revision", "lora_alpha", "described_layers", "role_encoding")),
+    READER: (READER_FILE, ("reader_encoder", "reader_revision", "reader_alpha", "reader_frozen_layers")),
+}
 _SOURCE = "source.sha256"
 # Raise this when `export_int8` changes, so that cached graphs are made again.
 _CONVERTER_VERSION = 2
@@ -30,40 +38,51 @@ def require_onnx() -> None:
         raise ClioError('the ONNX back end needs the onnx extra: in a clone of CLIO, run pip install -e ".[onnx]"')
 
 
-def write_onnx_encoder(model: Any, folder: Path) -> None:
+def write_onnx_graphs(model: Any, folder: Path) -> None:
     """Adds `onnx/` to the folder in which `model` has just been saved."""
     require_onnx()
     with atomic_folder(folder / "onnx") as staged:
-        _convert(model, staged)
+        for part in (ENCODER, READER) if model.reader is not None else (ENCODER,):
+            _convert(model, part, staged)
         (staged / _SOURCE).write_text(_weights_digest(folder))
 
 
-def find_onnx_encoder(folder: Path, load_model: Callable[[], Any]) -> Path:
-    """The graph for the model in `folder`. `load_model` is called only if there is none yet."""
-    source = folder / "onnx" / _SOURCE
+def find_onnx_graph(folder: Path, part: str, load_model: Callable[[], Any]) -> Path:
+    """The graph of the encoder or the reader of the model in `folder`. `load_model` is called only if there is none."""
+    source, graph = folder / "onnx" / _SOURCE, _GRAPH.format(part)
     # Training into an exported folder leaves a graph of the earlier weights behind.
     if source.is_file() and source.read_text() == _weights_digest(folder):
-        return source.with_name(_GRAPH)
+        return source.with_name(graph)
     cache = cached_assets_path("modeling_clio", namespace="onnx", subfolder=f"v{_CONVERTER_VERSION}")
-    cached = cache / model_digest(folder)
-    if (cached / _GRAPH).is_file():  # A cache that is only readable allows no lock.
-        return cached / _GRAPH
+    cached = cache / _part_digest(folder, part)
+    if (cached / graph).is_file():  # A cache that is only readable allows no lock.
+        return cached / graph
     with FileLock(cached.with_suffix(".lock")):
-        if not (cached / _GRAPH).is_file():
-            logger.info("Converting the model to int8 for ONNX Runtime. This happens once, into %s", cache)
+        if not (cached / graph).is_file():
+            logger.info("Converting the %s to int8 for ONNX Runtime. This happens once, into %s", part, cache)
             with atomic_folder(cached) as staged:
-                _convert(load_model(), staged)
-    return cached / _GRAPH
+                _convert(load_model(), part, staged)
+    return cached / graph
 
 
 def _weights_digest(folder: Path) -> str:
     return model_digest(folder, patterns=["*.safetensors"])
 
 
-def _convert(model: Any, folder: Path) -> None:
+def _part_digest(folder: Path, part: str) -> str:
+    """Of only what the graph depends on, so that a taught model shares the graphs of the one that it was taught on."""
+    config, (file, names) = read_json(folder / "config.json"), _SOURCES[part]
+    settings = [config.get(name) for name in names]
+    return sha256(repr([part, model_digest(folder, ["model*.safetensors", file]), settings]).encode()).hexdigest()
+
+
+def _convert(model: Any, part: str, folder: Path) -> None:
     from .quantization import export_int8
 
-    config = model.config
+    config, path = model.config, folder / _GRAPH.format(part)
+    if part == READER:
+        export_int8(model.reader, path, segments=True, depth=model.reader.depth)
+        return
     segments = config.role_encoding == "joint" and getattr(config.encoder_config, "type_vocab_size", 0) > 1
     depth = model.described_layers if model.described_layers < config.encoder_config.num_hidden_layers else None
-    export_int8(model.encoder, folder / _GRAPH, segments=segments, depth=depth)
+    export_int8(model.encoder, path, segments=segments, depth=depth)

@@ -17,6 +17,8 @@ import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
+from ..model.reader_clio import Reader
+
 _LARGEST_WEIGHT = 127
 _PROBE_LENGTH = 128
 _PROBE_VOCABULARY = 5000
@@ -71,24 +73,27 @@ class Int8Linear(nn.Module):
 class _OneWindow(nn.Module):
     """A single window has no padding, so the graph needs no attention mask."""
 
-    def __init__(self, encoder: nn.Module, depth: int | None) -> None:
+    def __init__(self, network: nn.Module, depth: int | None) -> None:
         super().__init__()
-        self.encoder, self.depth = encoder, depth
+        self.network, self.depth = network, depth
 
     def forward(self, input_ids: Tensor, token_type_ids: Tensor | None = None) -> tuple[Tensor, ...]:
+        if isinstance(self.network, Reader):
+            return tuple(self.network(input_ids, None, token_type_ids))
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
-        encoded = self.encoder(input_ids=input_ids, output_hidden_states=bool(self.depth), **segments)
+        encoded = self.network(input_ids=input_ids, output_hidden_states=bool(self.depth), **segments)
         return (encoded[0], encoded.hidden_states[self.depth]) if self.depth else (encoded[0],)
 
 
 @torch.no_grad()
-def export_int8(encoder: Any, path: Path, *, segments: bool, depth: int | None = None) -> None:
+def export_int8(network: Any, path: Path, *, segments: bool, depth: int | None = None) -> None:
     """Writes a graph from `input_ids` [1, length], and `token_type_ids` if `segments`, to the hidden states.
 
-    With a `depth`, those after that many layers are a second output.
+    `network` is an encoder or the reader. With a `depth`, the states after that many layers are a second output.
     """
     # The copy shares the weights, and leaves the caller's modules as they are.
-    encoder = deepcopy(encoder, {id(tensor): tensor for tensor in chain(encoder.parameters(), encoder.buffers())})
+    network = deepcopy(network, {id(tensor): tensor for tensor in chain(network.parameters(), network.buffers())})
+    encoder: Any = network.encoder if isinstance(network, Reader) else network
     encoder.eval().set_attn_implementation("eager")
     length = min(_PROBE_LENGTH, getattr(encoder.config, "max_position_embeddings", 512) // 2)
     # Which channels are huge hardly depends on the text, so random wordpieces reveal them.
@@ -100,10 +105,10 @@ def export_int8(encoder: Any, path: Path, *, segments: bool, depth: int | None =
     inputs = {"input_ids": probe, **({"token_type_ids": torch.zeros_like(probe)} if segments else {})}
     with _quiet_exporter():
         program: Any = torch.onnx.export(
-            _OneWindow(encoder, depth).eval(),
+            _OneWindow(network, depth).eval(),
             tuple(inputs.values()),
             input_names=list(inputs),
-            output_names=["hidden_states", "lower_states"] if depth else ["hidden_states"],
+            output_names=["hidden_states"] if depth is None else ["hidden_states", "lower_states"],
             dynamic_shapes=tuple({1: torch.export.Dim.DYNAMIC} for _ in inputs),
             opset_version=20,
             verbose=False,

@@ -44,9 +44,9 @@ def _write_model(source: Path, folder: Path, onnx: bool) -> None:
     for weights in folder.glob("*.safetensors"):
         shutil.copymode(folder / "config.json", weights)  # safetensors writes for the owner alone.
     if onnx:
-        from ..opening.onnx_files import write_onnx_encoder
+        from ..opening.onnx_files import write_onnx_graphs
 
-        write_onnx_encoder(model, folder)
+        write_onnx_graphs(model, folder)
 
 
 def _carry_owners_files(source: Path, folder: Path, location: str) -> None:

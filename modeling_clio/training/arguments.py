@@ -107,7 +107,6 @@ class ModelArguments:
     reader_alpha: float | None = _setting(None, "That adapter's α.")
     passage_size: int | None = _setting(None, "The most wordpieces of text that the reader sees at once.")
     restores_case: bool | None = _switch("Gives the encoder a run of capitals in its likeliest ordinary case.")
-    second_opinion: bool | None = _switch("Lets that head correct what is found of the model's own types.")
 
     def __post_init__(self) -> None:
         _check_shares(self, "attention_dropout", "head_dropout", "type_smoothing")

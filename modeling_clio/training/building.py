@@ -192,15 +192,15 @@ def _inherited_settings(
     if not source.reads_schemas or source.mode == "described":
         return settings
     if rows_only or arguments.knowledge_graph or arguments.masks_entities:
-        return settings | {"label_encoder": None, "described_layers": None, "second_opinion": False}
+        return settings | {"label_encoder": None, "described_layers": None}
     if arguments.mode != "described":
         if schema.names.keys() <= source.schema.keys():
             return settings
         if arguments.mode or arguments.label_mapping or arguments.teacher:
-            return settings | {"second_opinion": False}
+            return settings
         if not schema.descriptions:
             logger.info("New types learn from fewer examples with descriptions in --schema, or with --mode described.")
-            return settings | {"second_opinion": False}
+            return settings
     logger.info("Training starts from the schema's words, and not from the weights of the model's own types.")
     event, argument = source.schema_thresholds
     return settings | {"mode": "described", "event_threshold": event, "argument_threshold": argument}

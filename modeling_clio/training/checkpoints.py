@@ -16,7 +16,8 @@ from ..formats.files import atomic_folder
 from ..model.configuration_clio import ClioConfig
 from ..model.modeling_clio import ClioForEventExtraction
 from ..model.processing_clio import ClioProcessor
-from ..opening.adapters import ADAPTER_FILE, has_adapter, merged_weights, save_adapter, trainable_weights
+from ..opening.adapters import has_adapter, merged_weights, save_adapter, trainable_weights
+from ..opening.locating import ADAPTER_FILE
 
 logger = logging.getLogger(__name__)
 

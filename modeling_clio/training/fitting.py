@@ -44,7 +44,7 @@ def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
         raise ClioError("these corpora would change the encoder under the model's own types: give --freeze_encoder")
     else:
         untaught = [model.head, model.type_vectors, model.role_vectors]
-    for module in filter(None, [*untaught, model.reader, getattr(model, "label_encoder", None)]):
+    for module in filter(None, [*untaught, model.reader, model.lessons, getattr(model, "label_encoder", None)]):
         module.requires_grad_(False)
     if model.head is None:
         _learn_examples(config, [document for document in train if not labelling_of(document)])

@@ -12,6 +12,7 @@ class Learner(Enum):
     OWN_HEAD = "the head with weights for the model's own types"
     DESCRIBED_HEAD = "the head that reads schemas"
     READER = "the reader"
+    LESSONS = "the corrections that a user's table teaches"
 
 
 def learner_of(model: ClioForEventExtraction, train: list[Document]) -> Learner:

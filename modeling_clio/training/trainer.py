@@ -51,7 +51,7 @@ _TRAINING_PHRASES = 1_000_000
 def _count(batch: dict[str, Any]) -> torch.Tensor:
     """What each loss term is a mean over. For the reader, that is its questions."""
     if "answers" in batch:
-        return batch["input_ids"].new_tensor([len(batch["answers"]), 0])
+        return torch.tensor([len(batch["answers"]), 0])
     return count_items(len(batch["input_ids"]), batch["argument_spans"])
 
 
@@ -111,9 +111,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
         dev = check_documents(eval_dataset, "eval_dataset")
 
         _adopt_special_tokens(model, processing_class)
-        fit_to_data(model, self.train_documents)
-        check_fit(model, processing_class, args, self.train_documents, dev)
-        self.learner = learner_of(model, self.train_documents)
+        self.learner = self._fit(model, processing_class, args, dev)
         self.mixed = any(map(labelling_of, [*self.train_documents, *dev]))
         self.mixture_dev: MixtureDev | None = None
         self.lexicon = Lexicon.of(model, processing_class, capacity=_TRAINING_PHRASES)
@@ -136,8 +134,13 @@ class ClioTrainer(TwoLearningRates, Trainer):
         taught = self.teacher and (self.teacher.config.event_types, self.teacher.config.event_roles)
         if self.settings.teacher_labels and taught != (model.config.event_types, model.config.event_roles):
             raise ClioError("teacher_labels needs a --teacher whose own schema is the student's")
-        if windows is not None:
+        if hasattr(windows, "set_epoch"):
             self.add_callback(FreshWindows(windows))
+
+    def _fit(self, model: ClioForEventExtraction, processor: ClioProcessor, args: Any, dev: list[Document]) -> Learner:
+        fit_to_data(model, self.train_documents)
+        check_fit(model, processor, args, self.train_documents, dev)
+        return learner_of(model, self.train_documents)
 
     def _examples(self, model: ClioForEventExtraction, processor: ClioProcessor, args: Any) -> tuple[Any, Any]:
         """The windows and the collator of the head that learns."""
@@ -214,7 +217,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
     @property
     def _adds_a_head(self) -> bool:
         """Whether the run leaves the head for the model's own schema as it is, and so its report too."""
-        return self.learner is Learner.READER or (self.trains_described_head and self.model.head is not None)
+        return self.learner is not Learner.OWN_HEAD and (self.model.head is not None or not self.trains_described_head)
 
     def _get_num_items_in_batch(self, batch_samples: list[dict[str, torch.Tensor]], device: torch.device) -> Any:
         counts = list(map(_count, batch_samples))
@@ -230,7 +233,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
         else:
             outputs = model(**inputs)
             mismatch = distillation_loss(self.teacher, inputs, outputs.word_states) if self.teacher else torch.zeros(())
-        counts = _count(inputs)
+        counts = _count(inputs).to(self.args.device)
         whole_update = counts if num_items_in_batch is None else num_items_in_batch
         loss, terms = combine_losses(self.model.config, outputs.loss_sums, counts, whole_update)
         loss = loss + self.settings.distillation_weight * mismatch / whole_update[0]
@@ -300,6 +303,8 @@ class ClioTrainer(TwoLearningRates, Trainer):
 
     def _write_report(self) -> None:
         config, earlier = self.model.config, self.model.config.training_report or {}
+        if self.learner is Learner.LESSONS:
+            return
         if self.learner is Learner.READER:
             self.own_report = {"train_documents": len(self.train_documents), "questions": len(self.train_dataset or ())}
             config.training_report = {"dev_scores": {}} | earlier | {"reader": self.own_report}

@@ -1,0 +1,120 @@
+"""From the reader's scores to a row's cells: which values CLIO stands by, and which are alternatives."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from torch import Tensor
+
+from .passages_clio import Words
+from .processing_clio import EncodedText
+from .questions_clio import LONGEST_VALUE, Asked
+from .reader_clio import span_odds
+from .schema_clio import Role
+
+_MOST_SPANS = 60
+_LEAST_ODDS = -9.0
+_LIST_GAP = 2  # words, as in ", and"
+_SAME_SPAN = 0.7  # the share of their words that two spans have in common
+_MOST_ALTERNATIVES, _LEAST_ALTERNATIVE = 3, 0.03
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What turns the reader's odds into chances, and the lowest chances that count. Fitted on unseen types."""
+
+    slope: float = 1.0
+    shift: float = 0.0
+    rivalry: float = 1.0  # how much a value's chance falls with the odds of the other values
+    least_value: float = 0.3
+    least_further: float = 0.6  # of a list's other values
+    least_event: float = 0.3
+    least_same: float = 0.5
+
+    def chance(self, odds: float, rivals: float = -math.inf) -> float:
+        return sigmoid(self.slope * (odds - self.rivalry * np.logaddexp(0, rivals)) + self.shift)
+
+
+class Reply(NamedTuple):
+    asked: Asked
+    logits: Tensor  # [wordpieces, channels]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A value at its likeliest place. `odds` are the log odds against "not stated", of all its places and wordings."""
+
+    words: Words
+    odds: float
+    score: float = 0.0
+    stands: bool = False
+    choice: str | None = None
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def shared(first: Words, second: Words) -> float:
+    common = min(first[1], second[1]) - max(first[0], second[0])
+    return max(2 * common, 0) / (first[1] - first[0] + second[1] - second[0])
+
+
+def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate]:
+    """The likeliest first. Spans that overlap, or of which one has all the other's words, are one value."""
+    spans: dict[Words, float] = {}
+    for asked, logits in replies:
+        odds = span_odds(logits, asked).flatten()
+        best = odds.topk(min(_MOST_SPANS, len(odds)))
+        for rank, (own, place) in enumerate(zip(best.values.tolist(), best.indices.tolist(), strict=True)):
+            start = asked.passage.words[place // LONGEST_VALUE]
+            if own > _LEAST_ODDS or not rank:
+                words = (start, start + place % LONGEST_VALUE + 1)
+                spans[words] = max(own, spans.get(words, own))
+    values: list[tuple[Words, set[str], list[float]]] = []
+    for words in sorted(spans, key=lambda one: -spans[one]):
+        if terms := {word.casefold() for word in text.words[slice(*words)] if any(map(str.isalnum, word))}:
+            alike = (own for first, known, own in values if shared(words, first) or terms <= known or terms >= known)
+            if (own := next(alike, None)) is None:
+                values.append((words, terms, [spans[words]]))
+            else:
+                own.append(spans[words])
+    found = [Candidate(words, float(np.logaddexp.reduce(own))) for words, _, own in values]
+    return sorted(found, key=lambda one: -one.odds)
+
+
+def weigh(candidates: Sequence[Candidate], role: Role, calibration: Calibration) -> list[Candidate]:
+    """Gives each its chance. The values of a list are no rivals of one another."""
+    listed = list(candidates[:1])
+    for one in candidates[1:] if role.several or role.kind == "text" else ():
+        beside = any(max(one.words[0] - its.words[1], its.words[0] - one.words[1]) <= _LIST_GAP for its in listed)
+        if (role.several or beside) and calibration.chance(one.odds) >= calibration.least_further:
+            listed.append(one)
+    weighed = []
+    for one in candidates:
+        rivals = [its.odds for its in candidates if its is not one and not (one in listed and its in listed)]
+        score = calibration.chance(one.odds, np.logaddexp.reduce([-math.inf, *rivals]))
+        weighed.append(replace(one, score=score, stands=one in listed and score >= calibration.least_value))
+    return weighed
+
+
+def settle(cells: dict[Role, list[Candidate]]) -> dict[Role, list[Candidate]]:
+    """One span fills one role: the likelier. Then only the alternatives that are worth a look stay."""
+    taken: list[tuple[Role, Words]] = []
+    lost = set()
+    standing = [(role, one) for role, own in cells.items() for one in own if one.stands and not role.choices]
+    for role, one in sorted(standing, key=lambda pair: -pair[1].odds):
+        for other, words in taken:
+            least = 1e-9 if role.kind == other.kind == "number" else _SAME_SPAN
+            if other != role and shared(one.words, words) >= least:
+                lost.add((role, one))
+        if (role, one) not in lost:
+            taken.append((role, one.words))
+    settled = {}
+    for role, own in cells.items():
+        own = [replace(one, score=one.score / 2, stands=False) if (role, one) in lost else one for one in own]
+        others = [one for one in own if not one.stands and one.score >= _LEAST_ALTERNATIVE]
+        settled[role] = [one for one in own if one.stands] + others[:_MOST_ALTERNATIVES]
+    return settled
