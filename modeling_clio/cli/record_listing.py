@@ -25,7 +25,8 @@ def render_records(by_type: dict[str, Sheet]) -> str:
 
 def _table(sheet: Sheet, width: int) -> Table:
     rows = [dict(zip((column.name for column in sheet.columns), row, strict=True)) for row in sheet.rows]
-    roles = [name for name, kind, role in sheet.columns if role and kind is str and any(row[name] for row in rows)]
+    roles = [one.name for one in sheet.columns if one.role and not one.repeats]
+    roles = [name for name in roles if any(row[name] is not None for row in rows)]
     # Where a column for each role would be too narrow to read, the roles share one.
     is_stacked = _LEAST_WIDTH["fixed"] + _LEAST_WIDTH["evidence"] + _LEAST_WIDTH["role"] * len(roles) > width
     table = Table(box=box.SIMPLE_HEAD, leading=is_stacked)
@@ -35,7 +36,7 @@ def _table(sheet: Sheet, width: int) -> Table:
         table.add_column(plain_text(heading), overflow="fold", no_wrap=is_short, justify=justify)  # type: ignore[arg-type]
     table.columns[1].min_width = len("YYYY-MM-DD")
     for row in rows:
-        cells = [plain_text(_best_values(row[role] or "")) for role in roles]
+        cells = [plain_text(_best_values("" if row[role] is None else str(row[role]))) for role in roles]
         if is_stacked and roles:
             lines = (plain_text(f"{role}: ", "green") + cell for role, cell in zip(roles, cells, strict=True) if cell)
             cells = [Text("\n").join(lines)]

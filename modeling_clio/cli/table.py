@@ -6,11 +6,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..formats.files import atomic_output
 from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.schema import load_schema
 from ..merging.records import MERGES, merge_mentions
 from ..model.documents_clio import Document
-from ..tables.outputs import SUFFIXES, table_bytes, table_suffix, write_table
+from ..tables.outputs import ORDERS, SUFFIXES, in_order, opening_of, table_bytes, table_suffix
 from ..tables.sheets import sheets_by_type
 from .extract import add_extraction_arguments, with_events
 from .record_listing import render_records
@@ -24,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="OUT", help=formats)
     scopes = "join mentions across all documents, only within each, or not at all (default: all)"
     parser.add_argument("--merge", choices=MERGES, default="all", help=scopes)
+    orders = "put first the rows with most documents, or those whose correction teaches most (default: documents)"
+    parser.add_argument("--order", choices=ORDERS, default="documents", help=orders)
     add_extraction_arguments(parser)
 
 
@@ -33,10 +36,18 @@ def run(args: argparse.Namespace) -> None:
         table_suffix(output)
     schema = None if args.schema is None else load_schema(args.schema, encoding=None)
 
+    openings = {}
+
+    def noted(document: Document) -> Document:
+        openings[document["id"]] = opening_of(document)
+        return document
+
     def tabulate(documents: Iterator[Document]) -> None:
-        merged = merge_mentions(documents, args.merge)
+        merged = in_order(merge_mentions(map(noted, documents), args.merge), args.order)
         if output:
-            write_table(merged, output, schema)
+            content = table_bytes(merged, table_suffix(output), schema, openings)
+            with atomic_output(output) as file:
+                file.buffer.write(content)
             mentions = sum(len(one.mentions) for one in merged)
             logger.info("Wrote %s from %s to %s", counted(len(merged), "record"), counted(mentions, "mention"), output)
         elif args.output:

@@ -5,17 +5,19 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from ..formats.inputs.items import free_name
 from .sheets import Sheet, as_day, storable
 
 
 def as_frame(sheet: Sheet) -> pd.DataFrame:
-    """`date` holds whole days. `period` has the calendar value as text, so that a month or a year is not lost."""
+    """A column of dates holds whole days. Its `period` has each cell as text, so that a month or a year is not lost."""
     columns = {}
-    for index, (name, kind, _) in enumerate(sheet.columns):
+    for index, (name, kind, role, *_) in enumerate(sheet.columns):
         cells = [row[index] for row in sheet.rows]
         if kind is date:
-            columns[name] = pd.Series(np.array([as_day(cell) for cell in cells], dtype="datetime64[s]"))
-            columns["period"] = pd.Series(cells, dtype="string")
+            columns[storable(name)] = pd.Series(np.array([as_day(cell) for cell in cells], dtype="datetime64[s]"))
+            period = free_name(f"{name}_period", (one.name for one in sheet.columns), "role_") if role else "period"
+            columns[storable(period)] = pd.Series([cell and storable(cell) for cell in cells], dtype="string")
         elif kind is str:
             columns[storable(name)] = pd.Series([cell and storable(cell) for cell in cells], dtype="string")
         else:

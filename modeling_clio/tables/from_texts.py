@@ -10,7 +10,9 @@ from ..errors import ClioError
 from ..formats.schema import load_schema
 from ..formats.validation import quote
 from ..merging.records import check_merge, merge_mentions
+from ..model.schema_clio import EventSchema
 from .frames import as_frame
+from .outputs import check_order, in_order
 from .sheets import record_sheet
 
 
@@ -20,6 +22,7 @@ def event_table(
     *,
     model: Any = None,
     merge: str = "all",
+    order: str = "documents",
     text_column: str = "text",
     id_column: str | None = None,
     date_column: str | None = None,
@@ -33,25 +36,32 @@ def event_table(
         schema: A file, the name of a ready schema, or a dict. By default, the model's own types.
         model: A folder, a Hub id, `fast`, or a pipeline that is already loaded. By default, the starter.
         merge: `all`, `document` or `none`, as in `merge_events`.
+        order: `documents` puts first the rows with most of them, and `doubt` those whose correction teaches most.
         text_column, id_column, date_column: The fields with the text, the id and the day of writing. A document with
             no id gets its label in a frame's index, or its position from 1.
-        parameters: For `load_pipeline`, such as `threshold` and `device`. The `backend` is `auto`.
+        parameters: For `load_pipeline`, such as `threshold`, `device` and `backend`.
     """
     check_merge(merge)
+    check_order(order)
     described = None if schema is None else load_schema(schema)
     documents = list(_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
+    add_events(documents, described, model, **parameters)
+    return as_frame(record_sheet(in_order(merge_mentions(documents, merge), order), described))
+
+
+def add_events(documents: list[dict[str, Any]], schema: EventSchema | None, model: Any, **parameters: Any) -> None:
+    """To those that have none."""
     if waiting := [one for one in documents if "events" not in one or parameters.get("given")]:
-        if described:
-            parameters["schema"] = described
+        if schema:
+            parameters["schema"] = schema
         if callable(model):
             found = model(waiting, **parameters)
         else:
             from ..opening.loading import load_pipeline
 
-            found = load_pipeline(model, **{"backend": "auto", **parameters})(waiting)
+            found = load_pipeline(model, **parameters)(waiting)
         for document, events in zip(waiting, found, strict=True):
             document["events"] = events
-    return as_frame(record_sheet(merge_mentions(documents, merge), described.role_names if described else ()))
 
 
 def _documents(inputs: Any, columns: dict[str, str | None]) -> Iterator[dict[str, Any]]:

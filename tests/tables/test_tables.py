@@ -9,6 +9,8 @@ import pytest
 
 from modeling_clio import ClioError, event_table, merge_events, write_documents
 from modeling_clio.cli.main import main
+from modeling_clio.model.documents_clio import digest_of, span_of
+from modeling_clio.tables.coded import read_coded
 from tests.merging.articles import NORVIK, article
 
 EVIDENCE = "Norvik Steel cut about 1,200 jobs in Gdansk on Tuesday."
@@ -30,7 +32,7 @@ def test_a_frame_has_typed_columns_and_no_date_finer_than_the_text():
     assert frame.iloc[0].dropna().to_dict() == {
         **{"id": "r1", "type": "Layoff", "status": "happened", "date": datetime(2024, 3, 5), "period": "2024-03-05"},
         **{"Place": "Gdansk", "Company": "Norvik Steel", "Jobs": "about 1,200 jobs; 900 jobs", "Jobs_number": 1200},
-        "time_text": "on Tuesday",
+        **{"time_text": "on Tuesday", "doubt": 0, "as_written": "Jobs_number=1200"},
         **{"documents": 3, "evidence": EVIDENCE, "evidence_document": "a", "document_ids": "a; b; c", "mentions": 4},
     }
     assert list(frame.columns[5:11]) == ["Place", "Company", "Jobs", "Jobs_number", "Reason", "Strikers"]
@@ -124,3 +126,85 @@ def test_a_wrong_output_is_refused(table, capsys):
     assert not table("out.html", status=1).exists()
     assert "name a file that ends in .xlsx" in capsys.readouterr().err
     assert table("in.jsonl", status=1).read_text().count("\n") == 3
+
+
+def read(name, text, score=0.9, **cells):
+    """A document as the reader stores it for a type that is `per: document`. A cell is its words with their scores."""
+    kinds = {"Dead": "number", "Reopens": "date", "Place": "text"}
+    row = {"score": score, "per": "document", "cells": []}
+    for role, kind in kinds.items():
+        own = cells.get(role, {}).items()
+        answers = [
+            span_of(text, text.index(words), text.index(words) + len(words)) | {"score": score} for words, score in own
+        ]
+        values, others = ([one for one in answers if (one["score"] > 0.3) == side] for side in (True, False))
+        row["cells"].append({"role": role, "kind": kind, "values": values, "alternatives": others})
+    event = {"type": "Fire", "trigger": None, "arguments": [], "record": "1", "row": row}
+    return {"id": name, "text": text, "events": [event | {"read_as": digest_of(event)}]}
+
+
+FIRES = [
+    read(
+        "a", "A mill shut. Two men died. It opens on 4 May 2025.", Dead={"Two men": 0.99}, Reopens={"4 May 2025": 0.9}
+    ),
+    read(
+        "b",
+        "Hull or Leith lost 12 lives. It opens in June 2025.",
+        Place={"Hull": 0.4, "Leith": 0.2},
+        Reopens={"June 2025": 0.9},
+    ),
+    read("c", "Nothing is stated."),
+    {"id": "d", "text": "=Nothing\nburned.", "events": []},
+]
+
+
+def test_a_roles_kind_is_its_columns_type_and_an_empty_row_stays(table):
+    frame = event_table(FIRES).set_index("document_ids")
+    assert (frame["Dead"].dtype, frame["Dead"].tolist()) == ("Int64", [2, pd.NA, pd.NA])
+    assert (frame["Reopens"]["a"], frame["Reopens_period"]["b"]) == (datetime(2025, 5, 4), "2025-06")
+    assert (frame["Place"]["b"], frame["alternatives"]["b"]) == ("Hull", "Place: Leith")
+    assert (frame["evidence"]["a"], frame["Dead_number"]["a"]) == ("Two men died.", 2)
+    first = pyarrow.parquet.read_table(table("out.parquet", documents=FIRES)).to_pylist()[0]
+    assert (first["Dead"], first["Reopens"]) == (2, date(2025, 5, 4))
+    schema = {
+        "Fire": {"per": "document", "roles": {"Dead": {"kind": "number"}, "Reopens": {"kind": "date"}, "Place": ""}}
+    }
+    frame.loc["a", "Dead"] = 3
+    assert [one.rows[0].cells for one in read_coded(frame, schema, FIRES)] == [
+        {"Dead": ["3"], "Reopens": ["2025-05-04"], "Place": []},
+        {"Dead": [], "Reopens": ["2025-06"], "Place": ["Hull"]},
+        {"Dead": [], "Reopens": [], "Place": []},
+    ]
+
+
+def test_a_workbook_marks_doubt_notes_alternatives_and_lists_documents_with_no_row(table):
+    book = openpyxl.load_workbook(table("out.xlsx", documents=FIRES))
+    columns = {column[0].value: column[1:] for column in book["Fire"].columns}
+    assert (columns["Dead"][0].value, columns["Reopens"][0].value) == (2, datetime(2025, 5, 4))
+    cells = [cell for column in columns.values() for cell in column]
+    assert [cell.value for cell in cells if cell.fill.fill_type] == ["Hull"]
+    assert [(cell.value, cell.comment.text) for cell in cells if cell.comment] == [("Hull", "Or:\nLeith")]
+    assert list(book["No rows"].values)[1:] == [("d", None, "=Nothing burned.")]
+
+
+def test_a_missing_status_is_unknown():
+    (event,) = (document := article("a", "A mill [*Fire burned]."))["events"]
+    del event["status"]
+    assert list(event_table([document])["status"]) == ["unknown"]
+
+
+def test_by_doubt_a_documents_rows_stay_together(table):
+    mixed = article("e", "A mill [*Fire burned].", "Staff [*Strike struck].")
+    for event, score in zip(mixed["events"], (0.99, 0.7), strict=True):
+        event["score"] = score
+    frame = event_table([*FIRES, mixed], order="doubt")
+    assert list(zip(frame["document_ids"], frame["doubt"], strict=True)) == [
+        ("b", 0.68),
+        ("e", 0.3),
+        ("e", 0.01),
+        ("a", 0.2),
+        ("c", 0.1),
+    ]
+    assert list(pd.read_csv(table("out.csv", "--order", "doubt", documents=FIRES))["document_ids"]) == ["b", "a", "c"]
+    with pytest.raises(ClioError, match="order must be one of documents, doubt"):
+        event_table(FIRES, order="score")

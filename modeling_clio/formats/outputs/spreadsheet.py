@@ -51,6 +51,11 @@ def csv_lines(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
     return buffer.getvalue()
 
 
+def unescaped(cell: str) -> str:
+    """Without the mark that `csv_lines` puts before what looks like a formula."""
+    return cell[1:] if cell.startswith("'") and _STARTS_LIKE_FORMULA(cell, 1) else cell
+
+
 def _event_cells(document: Document) -> Iterator[list[Any]]:
     for number, event in enumerate(document["events"], start=1):
         event_cells = [event.get("id", number), event["type"], event.get("score"), *_span_cells(event["trigger"])]
