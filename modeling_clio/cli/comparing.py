@@ -2,19 +2,24 @@
 
 import argparse
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import InputError
+from ..evaluation.counts import Counts
 from ..evaluation.scores import Comparison
 from ..formats.jsonl import read_documents
 from ..formats.schema import schema_of
+from .terminal import columns
 
 logger = logging.getLogger(__name__)
 
 
-def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--gold", type=Path, required=True, metavar="G.jsonl", help="the right events")
-    parser.add_argument("--predictions", type=Path, required=True, metavar="P.jsonl", help="the events to score")
+def add_comparison_arguments(parser: argparse.ArgumentParser, *, takes_tables: bool = False) -> None:
+    gold = "the right events" + ", or a coded table as CSV or Excel" * takes_tables
+    found = "the events to score" + "; against a table, also records or another table" * takes_tables
+    parser.add_argument("--gold", type=Path, required=True, metavar="G", help=gold)
+    parser.add_argument("--predictions", type=Path, required=not takes_tables, metavar="P", help=found)
     parser.add_argument("--json", action="store_true", help="print one flat JSON object, with scores as fractions")
     parser.add_argument("--encoding", default="utf-8", help="of both files (default: %(default)s)")
 
@@ -29,3 +34,15 @@ def read_comparison(args: argparse.Namespace) -> Comparison:
         if count := sum(event["trigger"] is None for document in documents for event in document["events"]):
             logger.warning("%s: %d events have no trigger, and count only for ed and eae", path, count)
     return comparison
+
+
+def counts_table(heading: str, totals: Mapping[str, Counts]) -> str:
+    rows = []
+    for measure, total in totals.items():
+        fractions = map(percent, (total.precision, total.recall, total.f1))
+        rows.append([measure, *fractions, total.correct, total.predicted, total.gold])
+    return columns([heading, "precision", "recall", "F1", "correct", "predicted", "gold"], rows)
+
+
+def percent(fraction: float) -> str:
+    return f"{fraction:.1%}"

@@ -69,3 +69,56 @@ def test_a_fault_is_one_line_and_no_scores(evaluate, gold, predictions, cause):
     status, out, err = evaluate(gold, predictions)
     assert (status, out, len(err.splitlines())) == (1, "", 1)
     assert cause in err
+
+
+@pytest.fixture
+def against_table(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "coded.csv").write_text("id;attacker;Target\na;rebels;the town\n")
+    (tmp_path / "schema.yaml").write_text("Attack: [Attacker, Target]")
+    (tmp_path / "events.jsonl").write_text(json.dumps(FOUND) + "\n" + json.dumps(GOLD | {"id": "uncoded"}))
+
+    def evaluate(*options):
+        capsys.readouterr()
+        return main(["evaluate", "--gold", "coded.csv", *options]), *capsys.readouterr()
+
+    return evaluate
+
+
+@pytest.mark.parametrize("name", ["events.jsonl", "records.jsonl", "table.csv", "table.xlsx"])
+@pytest.mark.parametrize("schema", [[], ["--schema", "schema.yaml"]])
+def test_a_table_is_scored_in_any_stored_form(against_table, name, schema):
+    is_events = name == "events.jsonl"
+    assert is_events or main(["table", "events.jsonl", "--merge", "document", "--output", name]) == 0
+    status, out, _ = against_table("--predictions", name, "--json", *schema, *["--merge", "document"] * is_events)
+    scores = json.loads(out)
+    assert (status, scores["cells_precision"], scores["cells_recall"], scores["rows_f1"]) == (0, 1, 0.5, 0)
+    assert scores["Attack/Attacker/cells_f1"] == 1
+
+
+def test_the_model_reads_only_the_coded_documents(against_table, monkeypatch):
+    def pipeline(documents):
+        assert documents == [{"id": "a", "text": TEXT}]
+        return [GOLD["events"]]
+
+    monkeypatch.setattr("modeling_clio.opening.loading.load_pipeline", lambda model, schema: pipeline)
+    _, out, _ = against_table("--schema", "schema.yaml", "--documents", "events.jsonl")
+    rows = {" ".join(line.split()) for line in out.splitlines()}
+    assert {"cells 100.0% 100.0% 100.0% 2 2 2", "rows 100.0% 100.0% 100.0% 1 1 1"} <= rows
+    assert "Target 100.0% 100.0% 100.0% 1 1 1" in rows
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "give --schema"),
+        (["--schema", "schema.yaml"], 'row 2: the document "a" has no text; give --documents'),
+        (["--predictions", "events.jsonl", "--model", "fast"], "--model does not apply"),
+        (["--predictions", "events.jsonl", "--bands"], "--bands does not apply"),
+        (["--predictions", "events.jsonl", "--schema", "courts"], 'the type "Attack" is not in the schema'),
+    ],
+)
+def test_what_cannot_be_scored_is_refused(against_table, options, cause):
+    status, out, err = against_table(*options)
+    assert (status, out) == (1, "")
+    assert cause in err
