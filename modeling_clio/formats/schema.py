@@ -9,9 +9,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from ..errors import ClioError, InputError
 from ..model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Rules, Schema
-from ..model.schema_clio import EventSchema, SchemaError, gives_rules
+from ..model.schema_clio import EventSchema, EventType, SchemaError, gives_rules
 from .files import PathLike, open_text
 from .schema_syntax import parse_json_schema, parse_yaml_schema
 from .validation import quote
@@ -28,12 +30,28 @@ _READY = {
 SCHEMA_NAMES = tuple(_READY)
 
 
+class _RoleNames(list[str]):
+    """A plain list to the user, which keeps what the schema said of its type."""
+
+    words: dict[str, Any]
+
+    @classmethod
+    def of(cls, event_type: EventType) -> "_RoleNames":
+        names = cls(role.name for role in event_type.roles)
+        names.words = event_type.words
+        return names
+
+
+for _dumper in (yaml.SafeDumper, yaml.Dumper):
+    _dumper.add_representer(_RoleNames, yaml.SafeDumper.represent_list)
+
+
 def load_schema(source: SchemaSource, *, encoding: str | None = "utf-8-sig") -> EventSchema:
     """The schema in a YAML or JSON file, a ready one by its name, or one given as a dict."""
     if isinstance(source, str | os.PathLike):
         return _read(source, encoding)[0]
     try:
-        return EventSchema.from_dict(source)
+        return _with_kept_words(source, EventSchema.from_dict(source))
     except SchemaError as error:
         raise ClioError(str(error)) from None
 
@@ -44,8 +62,8 @@ def parse_schema(text: str, name: PathLike = "the schema") -> EventSchema:
 
 
 def read_schema(path_or_name: PathLike, *, encoding: str = "utf-8-sig") -> Schema:
-    """The names in a schema. Types and roles keep the file's order."""
-    return load_schema(path_or_name, encoding=encoding).names
+    """Each type's roles by name, in the file's order. Given as a schema, it still has the file's descriptions."""
+    return {one.name: _RoleNames.of(one) for one in load_schema(path_or_name, encoding=encoding).types}
 
 
 def read_rules(path_or_name: PathLike, *, encoding: str = "utf-8-sig") -> Rules:
@@ -57,6 +75,12 @@ def read_rules(path_or_name: PathLike, *, encoding: str = "utf-8-sig") -> Rules:
 
 def schema_path(path_or_name: PathLike) -> Path:
     return _READY[path_or_name] if isinstance(path_or_name, str) and path_or_name in _READY else Path(path_or_name)
+
+
+def _with_kept_words(source: Any, schema: EventSchema) -> EventSchema:
+    bodies = source.items() if isinstance(source, Mapping) else ()
+    kept = {name: roles.words for name, roles in bodies if isinstance(roles, _RoleNames)}
+    return EventSchema.from_parts(schema.names, schema.rules, schema.descriptions | kept) if kept else schema
 
 
 def _read(path_or_name: PathLike, encoding: str | None) -> tuple[EventSchema, Any]:

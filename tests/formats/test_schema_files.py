@@ -1,6 +1,8 @@
+import copy
 import json
 
 import pytest
+import yaml
 
 from modeling_clio.errors import ClioError, InputError
 from modeling_clio.formats.schema import SCHEMA_NAMES, load_schema, parse_schema, read_rules, read_schema, schema_of
@@ -130,3 +132,16 @@ def test_a_mistyped_label_is_kept_and_pointed_out(caplog, slip):
     assert len(schema_of([{"events": [event]}])["Sale"]) == 3
     [warning] = caplog.messages
     assert f'"{slip}"' in warning and 'two roles of "Sale"' in warning
+
+
+def test_names_that_were_read_keep_their_descriptions_as_a_schema():
+    names, whole = read_schema("disasters"), load_schema("disasters")
+    assert load_schema(names) == load_schema(copy.deepcopy(names)) == whole
+    assert yaml.safe_load(yaml.safe_dump(names)) == json.loads(json.dumps(names)) == whole.names
+    names["Fire"][:] = ["Dead", "Brigade"]
+    (fire,) = load_schema({"Fire": names["Fire"]}).types
+    assert "blaze" in fire.examples
+    assert [(role.name, role.kind, bool(role.description)) for role in fire.roles] == [
+        ("Dead", "number", True),
+        ("Brigade", "text", False),
+    ]
