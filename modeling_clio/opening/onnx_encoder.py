@@ -16,21 +16,16 @@ _WEIGHTS_FOLDER_OPTION = "session.model_external_initializers_file_folder_path"
 _FITTED = "fitted.onnx"
 
 
-def has_vnni() -> bool:
-    processor = torch.cpu.get_capabilities()
-    return bool(processor.get("avx512_vnni") or processor.get("avx_vnni"))
-
-
 def _fitted(graph: Path, weights: Path, lower: bool) -> bytes:
     """From the cache if it can be, since even importing onnx is slow."""
 
     def make() -> bytes:
         from .onnx_graphs import fitted_graph
 
-        return fitted_graph(graph, weights, lower, unsigned=not has_vnni())
+        return fitted_graph(graph, weights, lower)
 
     files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in (graph.resolve(), weights)]
-    key = [files, lower, has_vnni()]
+    key = [files, lower]
     return cached("graphs", key, lambda new: (new / _FITTED).write_bytes(make()), _read_fitted) or make()
 
 

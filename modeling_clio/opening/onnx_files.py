@@ -25,8 +25,8 @@ _SOURCES = {
     READER: (READER_FILE, ("reader_encoder", "reader_revision", "reader_alpha", "reader_frozen_layers")),
 }
 _SOURCE = "source.sha256"
-# Raise this when `export_int8` changes, so that cached graphs are made again.
-_CONVERTER_VERSION = 2
+# Raise this when `export_int8` changes, so that cached and exported graphs are made again.
+_CONVERTER_VERSION = 3
 
 
 def onnx_is_installed() -> bool:
@@ -66,7 +66,7 @@ def find_onnx_graph(folder: Path, part: str, load_model: Callable[[], Any]) -> P
 
 
 def _weights_digest(folder: Path) -> str:
-    return model_digest(folder, patterns=["*.safetensors"])
+    return f"{model_digest(folder, patterns=['*.safetensors'])} v{_CONVERTER_VERSION}"
 
 
 def _part_digest(folder: Path, part: str) -> str:

@@ -46,10 +46,11 @@ class Int8Linear(nn.Module):
         self.scales_tokens = layer.in_features > layer.out_features
         channels = torch.ones_like(input_peaks) if self.scales_tokens else _balancing_scales(layer.weight, input_peaks)
         weight = layer.weight.T * channels[:, None]
-        scales = weight.abs().amax(0).clamp(min=1e-8) / _LARGEST_WEIGHT
+        # Without VNNI, x86 adds the products of two neighbouring weights in 16 bits, so their sum must fit a byte too.
+        pairs = weight[: len(weight) // 2 * 2].unflatten(0, (-1, 2)).sum(1)
+        scales = torch.cat([weight, pairs]).abs().amax(0).clamp(min=1e-8) / _LARGEST_WEIGHT
         self.register_buffer("weight", (weight / scales).round().to(torch.int8).contiguous())
         self.register_buffer("weight_scales", scales)
-        # Optional in the operator, but it must move with the weights where `OnnxEncoder` turns them unsigned.
         self.register_buffer("zero_point", torch.zeros_like(scales, dtype=torch.int8))
         self.register_buffer("bias", torch.zeros_like(scales) if layer.bias is None else layer.bias.detach())
         self.register_buffer("channel_scales", 1 / channels)

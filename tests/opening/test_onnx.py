@@ -3,7 +3,6 @@ import pickle
 import shutil
 
 import onnx
-import onnxruntime
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
@@ -11,7 +10,6 @@ from transformers import BertConfig, BertModel
 
 from modeling_clio import ClioError, load_pipeline
 from modeling_clio.evaluation.scores import score_documents
-from modeling_clio.opening import onnx_encoder
 from modeling_clio.opening.onnx_encoder import OnnxEncoder
 from modeling_clio.opening.quantization import export_int8
 from modeling_clio.publishing.export import export_model
@@ -45,17 +43,11 @@ def test_a_window_does_not_depend_on_its_batch(on_onnx, monkeypatch):
     assert torch.equal(together[1, :11], alone[0])
 
 
-def test_without_vnni_the_weights_are_unsigned_and_the_vectors_the_same(on_onnx, monkeypatch):
-    """Such processors add two products of an unsigned and a signed byte in a signed 16-bit sum, which overflows."""
-    ids = torch.randint(5, 60, (2, 20), generator=torch.Generator().manual_seed(0))
-    expected = on_onnx.model.encoder(ids, torch.ones_like(ids))[0]
-    opened, open_session = [], onnxruntime.InferenceSession
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    monkeypatch.setattr(onnxruntime, "InferenceSession", lambda *a, **k: opened.append(a[0]) or open_session(*a, **k))
-    found = OnnxEncoder(on_onnx.model.encoder.graph)(ids, torch.ones_like(ids))[0]
-    types = {tensor.data_type for tensor in onnx.load_from_string(opened[0]).graph.initializer}
-    assert onnx.TensorProto.UINT8 in types and onnx.TensorProto.INT8 not in types
-    assert torch.allclose(found, expected, atol=1e-5)
+def test_no_pair_of_weights_can_overflow_without_vnni(on_onnx):
+    """Such processors add two products of an unsigned and a signed byte in a signed 16-bit sum."""
+    tensors = map(onnx.numpy_helper.to_array, onnx.load(on_onnx.model.encoder.graph).graph.initializer)
+    sums = [abs(one[::2].astype(int) + one[1::2]).max() for one in tensors if one.dtype == "int8" and one.ndim == 2]
+    assert len(sums) == 6 and 120 < max(sums) <= 32767 // 255
 
 
 def test_outliers_and_segments_survive_conversion(tmp_path):
@@ -92,17 +84,13 @@ def test_an_export_brings_its_own_graph(exported, on_onnx):
 
 
 @pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
-@pytest.mark.parametrize("vnni", [True, False])
-def test_files_may_be_links_as_in_the_hubs_cache(exported, on_onnx, tmp_path, monkeypatch, link, vnni):
-    if vnni and not onnx_encoder.has_vnni():
-        pytest.skip("signed weights overflow on this processor")
+def test_files_may_be_links_as_in_the_hubs_cache(exported, on_onnx, tmp_path, link):
     expected = on_onnx("Rebels shelled the town.")
     (tmp_path / "blobs").mkdir()
     for number, file in enumerate(file for file in exported.rglob("*") if file.is_file()):
         name = tmp_path / "snapshot" / file.relative_to(exported)
         name.parent.mkdir(parents=True, exist_ok=True)
         getattr(name, link)(shutil.copy(file, tmp_path / "blobs" / str(number)))
-    monkeypatch.setattr(onnx_encoder, "has_vnni", lambda: vnni)
     extract = load_pipeline(tmp_path / "snapshot", backend="onnx")
     assert extract.model.encoder.graph.is_relative_to(tmp_path)
     assert extract("Rebels shelled the town.") == expected != []
