@@ -130,7 +130,7 @@ def number_in(phrase: str, following: str = "", *, expected: bool = False) -> in
     if more := more or (re.match(_INCHES, following) if phrase.endswith(("ft", "ft.", "feet")) else None):
         phrase, following = phrase + more[0], following[more.end() :]
     if _NOBODY.match(phrase):
-        return 0 if expected else None
+        return 0
     if _ONE.fullmatch(phrase) and not re.search(rf"\b{_NUMBER}", phrase, re.I):
         return 1 if expected else None
     if re.match(r"(?:both|Both(?! [A-Z]))\b(?!.* and )", phrase):

@@ -39,7 +39,7 @@ def test_the_whole_of_a_number_is_read(words, value):
 @pytest.mark.parametrize(
     "words",
     ["two in seven nurses", "[one] in ten homes", "Bothwell", "7K", "Five Guys", "2021 trucks", "45³", "€2.400"]
-    + ["It cut twenty [six jobs]", "3-1", "7 over 8", "a nurse", "no one"],
+    + ["It cut twenty [six jobs]", "3-1", "7 over 8", "a nurse"],
 )
 def test_a_part_of_a_number_or_of_a_name_gives_nothing(words):
     assert number(words) is None
