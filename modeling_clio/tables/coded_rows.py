@@ -1,6 +1,8 @@
 """What one row of a coded table says: its type, its status, its date and its cells."""
 
+import logging
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +17,8 @@ from ..values.dates import order_of_column, read_date
 from .finding import dates_of, numbers_in, numbers_of
 from .saved import DOCUMENT_COLUMNS, Line
 from .sheets import AS_WRITTEN, NO_EVENT, OWN_COLUMNS, UNKNOWN, column_of
+
+logger = logging.getLogger(__name__)
 
 UNSURE = "?"
 _ROW_DATE = Role("date", kind="date")
@@ -41,6 +45,9 @@ class RowReader:
         self.schema = schema
         names = list(dict.fromkeys(name for line in lines for name in line.cells))
         self.orders = {name: order_of_column(line.cells.get(name, "") for line in lines) for name in names}
+        self.decimal_commas = {
+            name for line in lines for name, cell in line.cells.items() if re.fullmatch(r"\s*-?[\d.]+,\d\d?\s*", cell)
+        }
         self.roles = _role_columns(names, schema.role_names)
         free = [name for name in names if name not in self.roles.values()]
         self.numbers, self.periods = (
@@ -105,6 +112,13 @@ class RowReader:
                 return str(read_date(text, self.orders[column]))
         return text
 
+    def _figure(self, text: str, column: str) -> str:
+        """In a column that has 2,5 somewhere, 1.200 is 1200."""
+        text = unicodedata.normalize("NFKC", text)
+        if column in self.decimal_commas and re.fullmatch(r"-?\d+(?:\.\d{3})*(?:,\d+)?", text):
+            return text.replace(".", "").replace(",", ".")
+        return text
+
     def _type(self, line: Line) -> EventType:
         types = {one.name: one for one in self.schema.types}
         if given := self.get(line, "type"):
@@ -122,7 +136,7 @@ class RowReader:
         text = _or_period(*(line.cells.get(name, "").strip() for name in (column, self.periods.get(role.name, ""))))
         if _SPREADSHEET_ERROR.fullmatch(text):
             raise ClioError(f"{column} holds the spreadsheet's error {text}; type the value, or {UNSURE}")
-        parts = [text] if same_name(role.choices, text) else text.split(";")
+        parts = [text] if same_name(role.choices, text) else text.replace("\0", "").split(";")
         values = list(dict.fromkeys(" ".join(part.split()) for part in parts if part.strip().strip("-–—")))
         if UNSURE in values:
             return None
@@ -131,12 +145,19 @@ class RowReader:
         if role.kind == "date":
             values = [self._settled(value, column) for value in values]
             return [min(days) if len(days := dates_of(value, role)) == 1 else value for value in values]
+        if role.kind == "number":
+            values = [self._figure(value, column) for value in values]
+            if others := [value for value in values if not (numbers_of(value) or any(numbers_in(value)))]:
+                logger.warning(
+                    "%s: %s in %s is no number, so it counts as %s", line.where, quote(others[0]), column, UNSURE
+                )
+                return None
         return self._with_number(line, role, values) if role.name in self.numbers else values
 
     def _with_number(self, line: Line, role: Role, values: list[str]) -> list[str] | None:
         """Either of the two columns may have been corrected. The number that CLIO wrote shows which."""
         column = self.numbers[role.name]
-        typed = line.cells.get(column, "").strip()
+        typed = self._figure(line.cells.get(column, "").strip(), column)
         noted = re.search(rf"(?:^|; ){re.escape(column)}=([^;]*)", self.get(line, AS_WRITTEN), re.IGNORECASE)
         number, written = numbers_of(typed), numbers_of(noted[1] if noted else "")
         if typed and typed != UNSURE and not number:

@@ -86,7 +86,7 @@ def places_of_words(value: str, text: str) -> list[Place]:
                 respaced = {word.key for word in found}.symmetric_difference(wanted)
                 is_one_phrase = len(_SENTENCE_END.findall(text, start, end)) <= len(re.findall(r"[.!?;\n]", value))
                 is_whole = not (text[max(start - 1, 0) : start].isalnum() or text[end : end + 1].isalnum())
-                is_joined = not {" ", "\n"} & {*value, *text[start:end]}  # as in "U.S."
+                is_joined = not set(" \n'’") & {*value, *text[start:end]}  # as in "U.S."
                 if is_whole and is_one_phrase and (is_joined or all(len(key) >= _SHORTEST_PART for key in respaced)):
                     places.add((start, end))
     return sorted(places)
@@ -115,6 +115,8 @@ def numbers_in(text: str) -> Iterator[Word]:
     for word in words_of(text):
         before = text[max(word.start - 3, 0) : word.start]
         if word.number is None or word.start in dated or re.search(rf"(?:#\s?|{_LETTER}-?)\Z", before):
+            continue
+        if re.match(r"0\d", text[word.start : word.end]):
             continue
         if not (suffix := re.match(rf"{_LETTER}+", text[word.end : word.end + 20])):
             yield word

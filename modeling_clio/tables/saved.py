@@ -1,5 +1,7 @@
 """A table as someone saved it: the sheets of a workbook, a CSV file or a data frame, with every cell as text."""
 
+import logging
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -11,9 +13,13 @@ from ..formats.inputs.items import InputOptions, Item, find_name
 from ..formats.inputs.kinds import KINDS, format_by_suffix, kind_of
 from ..formats.outputs.spreadsheet import unescaped
 
+logger = logging.getLogger(__name__)
+
 # The first that a sheet has says which document a row is of.
 DOCUMENT_COLUMNS = ("document_ids", "id", "text")
 _MENTION_COLUMN = "trigger"
+_NO_DOCUMENT_COLUMN = "no column says which document a row is of; name one document_ids, id or text"
+_PASSED_OVER = "passed over the sheets without"
 
 
 class Line(NamedTuple):
@@ -37,12 +43,14 @@ def read_lines(table: Any, encoding: str = "utf-8") -> list[Line]:
     if not is_table(path):
         raise InputError(path, None, "is no table; name a .csv, .tsv or .xlsx file")
     kind_of(path, options)  # for its word on a missing extra
+    columns = (*DOCUMENT_COLUMNS, _MENTION_COLUMN) if options.format == "excel" else DOCUMENT_COLUMNS
     by_sheet: dict[str, list[Item]] = {}
-    faults = []
-    for column in (*DOCUMENT_COLUMNS, *([_MENTION_COLUMN] if options.format == "excel" else [])):
+    faults: list[InputError] = []
+    warnings: list[str] = []
+    for column in columns:
         found: dict[str, list[Item]] = {}
         try:
-            for item in KINDS[options.format].read(path, replace(options, text_column=column), lambda _: None):
+            for item in KINDS[str(options.format)].read(path, replace(options, text_column=column), warnings.append):
                 if isinstance(item, InputError):
                     raise item
                 found.setdefault(item.path, []).append(item)
@@ -52,12 +60,23 @@ def read_lines(table: Any, encoding: str = "utf-8") -> list[Line]:
         by_sheet = found | by_sheet
         if options.format == "csv":
             break
-    if not by_sheet and len(faults) >= len(DOCUMENT_COLUMNS):
+    if len(faults) == len(columns):
         cause = faults[0].cause
-        if "--text-column" in cause:
-            cause = f"no column says which document a row is of; name one {' or '.join(DOCUMENT_COLUMNS)}"
-        raise InputError(faults[0].path, faults[0].line, cause)
+        raise InputError(faults[0].path, faults[0].line, _NO_DOCUMENT_COLUMN if "--text-column" in cause else cause)
+    _warn(warnings, len(columns) - len(faults))
     return [_line(item, str(path)) for items in by_sheet.values() for item in items]
+
+
+def _warn(warnings: list[str], readings: int) -> None:
+    """Each once. A sheet is unread only if every reading, each for one column, passed it over."""
+    passed: Counter[str] = Counter()
+    for warning in warnings:
+        if _PASSED_OVER in warning:
+            passed.update(warning.rpartition(": ")[2].split(", "))
+    for warning in dict.fromkeys(one for one in warnings if _PASSED_OVER not in one):
+        logger.warning("%s", warning)
+    for sheet in (name for name, count in passed.items() if count == readings):
+        logger.warning("the sheet %s is not read, since %s", sheet, _NO_DOCUMENT_COLUMN)
 
 
 def _line(item: Item, file: str) -> Line:
@@ -77,7 +96,7 @@ def _frame_lines(frame: Any) -> list[Line]:
     if len(set(names)) < len(names):
         raise ClioError(f"the data frame has more than one column named {max(names, key=names.count)!r}")
     if not any(find_name(names, column) for column in DOCUMENT_COLUMNS):
-        raise ClioError(f"no column says which document a row is of; name one {' or '.join(DOCUMENT_COLUMNS)}")
+        raise ClioError(_NO_DOCUMENT_COLUMN)
 
     def as_text(cell: Any) -> str:
         if pd.api.types.is_list_like(cell):

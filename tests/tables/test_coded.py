@@ -182,3 +182,14 @@ def test_any_cell_survives_any_separator_and_order_of_columns(tmp_path):
             writer.writeheader()
             writer.writerows({name: "; ".join(cell) for name, cell in row.items()} for row in rows)
         assert said(tmp_path / "t.csv", FALLS) == {row.pop("id"): [row] for row in rows}
+
+
+def test_a_column_settles_its_numbers_and_what_is_no_number_does_not_count(typed, caplog):
+    heights = said(typed("id;Height\na;2,5\nb;１.２００\nc;n/a"), FALLS)
+    assert heights == {"a": [{"Height": ["2.5"]}], "b": [{"Height": ["1200"]}], "c": [{}]}
+    assert 'row 4: "n/a" in Height is no number' in caplog.text
+
+
+def test_a_sheet_that_names_no_documents_is_not_dropped_silently(written, caplog):
+    assert list(said(edit(written("t.xlsx"), "Strike", 1, id="row", document_ids="source"))) == ["a"]
+    assert caplog.text.count("is not read") == caplog.text.count("the sheet Strike is not read") == 1

@@ -39,6 +39,8 @@ def found(value, text, kind="text", **fields):
         ("US", "The U.S. left.", ["U.S"]),
         ("roof", "A roofer fell from the roofing, fireproof or not.", []),
         ("milk and products thereof", "It holds milk.", []),
+        ("roof", "By the roof's edge.", ["roof"]),
+        ("4", "At dock 04.", []),
         ("Togo", "They had to go.", []),
         ("steel works", "It makes steel. Works stopped.", []),
         ("(", "A (b).", []),
