@@ -3,11 +3,11 @@ Layoff:
   examples: [laid off, job cuts, redundancies]
   roles:
     Company: who cuts the jobs
-    Jobs: how many jobs go
-    Place: where
+    Jobs: {description: how many jobs go, kind: number}
+    Place: where the jobs are cut
 Recall:
   description: A company calls back a faulty product.
   examples: [recalled, recall, pulled]
   roles:
     Company: who recalls it
-    Product: what is recalled
+    Product: {description: what is recalled, several: true}

@@ -4,13 +4,13 @@ Investigation:
   examples: [investigating, investigation, probe, inquiry, raided]
   roles:
     Investigator: who investigates
-    Suspect: who is investigated
+    Suspect: {description: who is investigated, several: true}
     Offence: the suspected wrong
 Arrest:
   description: The police take someone into custody.
   examples: [arrested, detained, arrest, apprehended, taken into custody]
   roles:
-    Suspect: who is arrested
+    Suspect: {description: who is arrested, several: true}
     Authority: who makes the arrest
     Offence: what they are suspected of
     Place: where they are arrested
@@ -18,22 +18,22 @@ Charge:
   description: Prosecutors formally accuse someone of a crime.
   examples: [charged, indicted, charges, indictment, prosecuted]
   roles:
-    Defendant: who is charged
+    Defendant: {description: who is charged, several: true}
     Prosecutor: who brings the charge
     Offence: the alleged crime
 Lawsuit:
   description: Someone sues another in a civil court.
   examples: [sued, lawsuit, suit, class action, litigation]
   roles:
-    Plaintiff: who sues
-    Defendant: who is sued
+    Plaintiff: {description: who sues, several: true}
+    Defendant: {description: who is sued, several: true}
     Claim: what the suit is about
     Court: the court that hears it
 Trial:
   description: A court hears a case.
   examples: [trial, hearing, tried, stood trial, appeared in court]
   roles:
-    Defendant: who is on trial
+    Defendant: {description: who is on trial, several: true}
     Court: the judge or court
     Offence: the alleged crime
 Conviction:
@@ -71,4 +71,4 @@ Settlement:
   roles:
     Payer: who pays to settle
     Recipient: who is paid
-    Amount: how much is paid
+    Amount: what sum is paid

@@ -34,26 +34,27 @@ Legislation:
   roles:
     Lawmaker: the parliament or leader that adopts it
     Law: the bill or measure
-    Votes: the count of votes
+    Votes: {description: how many voted for it, kind: number}
 Protest:
   description: People demonstrate in public.
   examples: [protested, marched, protest, rally, demonstration]
   roles:
-    Protesters: who protests, or how many
+    Protesters: {description: who protests, several: true}
+    Turnout: {description: how many people protest, kind: number}
     Issue: what they are for or against
     Place: where they protest
 Talks:
   description: Leaders or officials meet or negotiate.
   examples: [met, talks, summit, negotiations, meeting, negotiated]
   roles:
-    Participant: who takes part
+    Participant: {description: who takes part, several: true}
     Topic: what they discuss
     Place: where they meet
 Agreement:
   description: Governments or parties reach a formal deal.
   examples: [agreed, signed, treaty, accord, pact, ceasefire]
   roles:
-    Party: who makes the deal
+    Party: {description: who makes the deal, several: true}
     Subject: what it covers
     Place: where it is made
 Sanctions:
@@ -61,5 +62,5 @@ Sanctions:
   examples: [sanctioned, sanctions, embargo, blacklisted, froze assets]
   roles:
     Imposer: who imposes them
-    Target: who they are aimed at
+    Target: {description: who they are aimed at, several: true}
     Reason: why they are imposed

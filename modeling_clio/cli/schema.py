@@ -61,6 +61,12 @@ def _check(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps([{"type": name, "advice": advice} for name, advice in found]))
         return
+    for one in schema.types:
+        print(printable(one.name + " (one row per document)" * one.per_document))
+        for role in one.roles:
+            holds = f"one of {', '.join(role.choices)}" if role.choices else role.kind
+            print(printable(f"  {role.name}: {holds}{', several' * role.several}"))
+    print()
     for name, advice in found:
         print(printable(f"{name} {advice}."))
     roles = sum(len(one.roles) for one in schema.types)

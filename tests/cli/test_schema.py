@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
 from modeling_clio.cli.main import main
 from modeling_clio.formats.schema import read_schema
@@ -99,3 +100,51 @@ def test_a_trained_models_schema_and_card_need_no_torch(tiny_model_dir):
     figures = json.loads(result.stdout)
     assert (figures["Attack/train_events"], figures["Attack/Target/train_arguments"]) == (5, 6)
     assert figures["Attack/dev_f1"] == 1.0
+
+
+class Unlike:
+    """A lexicon in which nothing is like anything else."""
+
+    def __call__(self, phrases):
+        return torch.eye(len(phrases))
+
+    def padded(self, phrases):
+        return self(phrases)[:, None]
+
+
+@pytest.fixture
+def check(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("modeling_clio.opening.loading.load_lexicon", lambda folder: Unlike())
+
+    def run(roles, **keys):
+        kind = {"description": "A ship sinks.", "examples": ["sank", "wreck", "sinking"], "roles": roles, **keys}
+        (tmp_path / "ships.json").write_text(json.dumps({"Wreck": kind}))
+        assert main(["schema", str(tmp_path / "ships.json")]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("role", "description", "keys", "advice"),
+    [
+        ("Lost", "How many sailors drowned?", {"kind": "number"}, "`kind: number`"),
+        ("Age", "", {"kind": "number", "description": "how old it was"}, "`kind: number`"),
+        ("Built", "when the ship was built", {"kind": "date"}, "`kind: date`"),
+        ("Insured", "whether it was insured", {"choices": ["yes", "no"]}, "`choices`"),
+        ("Owners", "who owned it", {"several": True}, "`several: true`"),
+        ("Crew", "who was aboard, or how many", {"description": "who was aboard"}, "two roles"),
+        ("Cargo", "what it carried; leave empty if unknown", {"description": "what it carried"}, "an instruction"),
+    ],
+)
+def test_advice_fits_the_wording_and_ends_once_it_is_taken(check, role, description, keys, advice):
+    assert advice in check({role: description})
+    assert "Weak points: none" in check({role: {"description": description} | keys})
+
+
+def test_the_keys_are_shown(check):
+    roles = {"Lost": {"kind": "number"}, "Fate": {"choices": ["raised", "left"], "several": True}}
+    assert check(roles, per="document").startswith(
+        "Wreck (one row per document)\n  Lost: number\n  Fate: one of raised, left, several\n"
+    )
+    assert "`per: document`" in check({}, description="Each report tells of a wreck.")
