@@ -22,6 +22,7 @@ PathLike = str | os.PathLike[str]
 _FORMAT_SUFFIXES = {
     *(".jsonl", ".jsonlines", ".ndjson", ".json", ".yaml", ".yml", ".xml", ".csv", ".tsv", ".parquet", ".arrow"),
     *(".txt", ".text", ".md", ".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ann", ".a1", ".a2", ".obo"),
+    *(".markdown", ".eml"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".db", ".sqlite", ".png", ".jpg", ".jpeg", ".svg"),
     *(".gz", ".tgz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".py", ".ipynb", ".safetensors", ".onnx"),
 }

@@ -15,6 +15,9 @@ MAX_PAGE_TAGS = 100_000
 # Both are held in memory, where Word's XML takes many times its size.
 MAX_WORD_BYTES = 50_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000
+# A sheet is held as one rectangle, at 32 bytes a cell.
+MAX_EMPTY_CELLS = 5_000_000
+MAX_PDF_STREAM_BYTES = 25_000_000
 
 
 def unpacked_limit(packed_bytes: int) -> int:

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ..files import PathLike, open_text
 from ..limits import MAX_LINE_CHARACTERS
 from ..validation import quote
-from .delimited import ROWS_SEARCHED_FOR_HEADER, SEPARATORS, read_delimited, read_rows
+from .delimited import ROWS_SEARCHED_FOR_HEADER, SEPARATORS, quotes_cells, read_delimited, read_rows
 from .items import InputOptions, find_name
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -41,8 +41,9 @@ def _under_header(path: Path, header: tuple[str, ...], encoding: str) -> Rows:
 def _in_order(path: Path, opening: list[str], encoding: str) -> Rows:
     unquoted = re.sub(r'"[^"\n]*"', "", "".join(opening))
     separator = next((separator for separator in "\t;," if separator in unquoted), "\t")
+    quoted = separator != "\t" or quotes_cells(path, encoding)
     with open_text(path, encoding) as file:
-        for row in read_rows(file, path, separator, strict=True):
+        for row in read_rows(file, path, separator, strict=True, quoted=quoted):
             cells = [cell.strip("\ufeff").strip() for cell in row.cells]
             while cells and not cells[-1]:
                 cells.pop()

@@ -151,6 +151,7 @@ def open_corpus(
     *,
     labelled: bool = False,
     keep_events: bool = False,
+    kind: type[Corpus] = Corpus,
 ) -> Iterator[Corpus]:
     """A source is a file, a folder or `-`. What can be read only once, such as a pipe, goes to a temporary file."""
     paths: dict[Path, Path] = {}
@@ -166,7 +167,7 @@ def open_corpus(
                     shutil.copyfileobj(stream, copy)
                 aliases[str(path)] = "standard input" if source == STANDARD_STREAM else str(source)
             paths.setdefault(path.resolve(), path)
-        yield Corpus(list(paths.values()), options or InputOptions(), labelled, keep_events, aliases=aliases)
+        yield kind(list(paths.values()), options or InputOptions(), labelled, keep_events, aliases=aliases)
 
 
 def _standard_fields(fields: dict[str, Any], options: InputOptions) -> dict[str, Any]:

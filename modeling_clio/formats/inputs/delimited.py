@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TextIO
 
 from ...errors import InputError
-from ..files import NotReadableError, open_text
+from ..files import NotReadableError, open_text, plain_suffix
 from ..limits import MAX_LINE_CHARACTERS, TOO_LONG
 from .items import InputOptions, Item, Items, Warn, find_name, missing_column
 
@@ -39,13 +39,35 @@ def read_delimited(path: Path, options: InputOptions, warn: Warn) -> Items:
     header = _find_header(path, options)
     # Spaces that open a cell are the user's text, unless the header shows them to be padding.
     padded = any(cell.startswith(" ") for cell in header.cells[1:])
+    is_tsv = header.separator == "\t" or (header.separator == _NO_SEPARATOR and plain_suffix(path) == ".tsv")
+    quoted = not is_tsv or quotes_cells(path, options.encoding, header.first_line)
 
     with open_text(path, options.encoding) as file:
         if any(line.strip(f' \r\n"{SEPARATORS}') for line in list(islice(file, header.first_line - 1))):
             warn(f"{path}: took line {header.first_line} as the header, and what is above it as a title")
-        rows = read_rows(file, path, header.separator, first_line=header.first_line, padded=padded, strict=True)
+        rows = read_rows(
+            file, path, header.separator, first_line=header.first_line, padded=padded, strict=True, quoted=quoted
+        )
         next(rows)
         yield from items_under(header, rows, str(path))
+
+
+def quotes_cells(path: Path, encoding: str, first_line: int = 1) -> bool:
+    """Spreadsheets quote a TSV file's cells as in CSV. Most programs do not, and a quotation mark is then text."""
+    with open_text(path, encoding) as file:
+        lines: Iterator[str] = islice(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), first_line - 1, None)
+        header = next(lines, "")
+        lines, copies = tee(chain([header], lines))
+        reader, read = csv.reader(lines, delimiter="\t", strict=True), 0
+        try:
+            for _ in reader:
+                taken, read = list(islice(copies, reader.line_num - read)), reader.line_num
+                # Two marks that happen to pair up would swallow the whole rows between them.
+                if len(taken) > 1 and all(line.count("\t") == header.count("\t") > 0 for line in taken):
+                    return False
+        except csv.Error:
+            return read > 0 and header.startswith('"')  # Under a quoted header, it is a fault.
+    return True
 
 
 def items_under(header: Row, rows: Iterable[Row], path: str) -> Items:
@@ -111,7 +133,14 @@ class _BrokenRow(InputError):
 
 
 def read_rows(
-    file: TextIO, path: Path, separator: str, *, first_line: int = 1, padded: bool = False, strict: bool = False
+    file: TextIO,
+    path: Path,
+    separator: str,
+    *,
+    first_line: int = 1,
+    padded: bool = False,
+    strict: bool = False,
+    quoted: bool = True,
 ) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         while line := file.readline(MAX_LINE_CHARACTERS):
@@ -119,7 +148,8 @@ def read_rows(
                 raise InputError(path, start, TOO_LONG)
             yield line
 
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=strict)
+    mark = '"' if quoted else None
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=strict, quotechar=mark)
     start = first_line
     try:
         for cells in reader:

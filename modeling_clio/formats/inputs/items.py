@@ -14,13 +14,17 @@ from ..signatures import OPENING_BYTES, PDF, ZIP, binary_kind
 
 @dataclass(frozen=True)
 class InputOptions:
-    """`format` None goes by the file's suffix. A column that is None is `id` or `date`, where there is one."""
+    """`format` None goes by the file's suffix. A column that is None is `id` or `date`, where there is one.
+
+    `date_order` is for `values.date_columns`, which reads dates such as 06/03/2024.
+    """
 
     format: str | None = None
     text_column: str = "text"
     id_column: str | None = None
     encoding: str = "utf-8-sig"
     date_column: str | None = None
+    date_order: str | None = None
 
 
 @dataclass(frozen=True)

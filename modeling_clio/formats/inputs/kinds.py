@@ -14,11 +14,12 @@ from ..signatures import OPENING_BYTES, PARQUET, PDF
 from .delimited import read_delimited
 from .items import InputOptions, Items, Warn
 from .json_files import read_json
-from .office import read_word, read_workbook
 from .parquet import read_parquet
 from .pdf import read_pdf
-from .plain_text import read_text
+from .plain_text import read_email, read_markdown, read_text
 from .web_pages import ARCHIVE_SUFFIXES, read_web_page
+from .word import read_word
+from .workbooks import read_workbook
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Kind:
 
 
 KINDS = {
-    "text": Kind(read_text, (".txt", ".text", ".md"), text=True),
+    "text": Kind(read_text, (".txt", ".text"), text=True),
+    "markdown": Kind(read_markdown, (".md", ".markdown", ".mdown", ".mkd"), text=True),
+    "email": Kind(read_email, (".eml",), text=True),
     "jsonl": Kind(read_json, (*JSON_LINES_SUFFIXES, ".json"), rows=True, text=True),
     "csv": Kind(read_delimited, (".csv", ".tsv"), rows=True, text=True),
     "parquet": Kind(read_parquet, (".parquet",), rows=True),

@@ -1,23 +1,29 @@
 """A saved web page as its article alone, with its title, date and address."""
 
-import codecs
-import email
-import email.policy
 import re
 import warnings
-from contextlib import suppress
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ..files import NotReadableError, decoding, open_bytes, plain_suffix
+from ..files import NotReadableError, open_bytes, plain_suffix
 from ..limits import MAX_LINE_CHARACTERS, MAX_PAGE_TAGS
 from .items import InputOptions, Items, Warn, whole_file
+from .markup import decoded
+from .page_dates import publication_date
+from .plain_text import body_of, parse_message, titled
+from .typography import with_raised
 
 ARCHIVE_SUFFIXES = (".mhtml", ".mht")
 # trafilatura leaves these out by itself, except where the article is short.
-_MENUS = "//nav | //footer | //aside | //*[@role='navigation']"
-_CHARSET = re.compile(rb"""<(?:meta[^<>]{1,200}charset|\?xml[^<>]{1,40}encoding)=["']?([\w-]+)""", re.IGNORECASE)
+_MENU_TAGS = ("nav", "footer", "aside")
+_ASIDE_NAME = re.compile(r"\b(comments?|cookies?|consent|gdpr|related|sidebar|ads?|advert\w*|navigation|dialog)\b")
+_ASIDE_WEIGHT = 0.01
+_SHORTEST_PART = 30  # characters
+_COOKIE_NOTICE = re.compile(r"\s*(we|this (web)?site) uses? cookies", re.IGNORECASE)
+# trafilatura gives one line break both for `<br>` and between paragraphs.
+_LINE_BREAK = "␞"
 
 
 def read_web_page(path: Path, options: InputOptions, warn: Warn) -> Items:
@@ -30,27 +36,18 @@ def read_web_page(path: Path, options: InputOptions, warn: Warn) -> Items:
         limits = f"{MAX_LINE_CHARACTERS:,} bytes or {MAX_PAGE_TAGS:,} tags"
         raise InputError(path, None, f"the page is larger than the limit of {limits}")
     if plain_suffix(path) in ARCHIVE_SUFFIXES:
-        body = email.message_from_bytes(content, policy=email.policy.default).get_body(("html",))
-        content = bytes(body.get_payload(decode=True)) if body else b""  # type: ignore[arg-type]
-    with decoding(path, _encoding(content, options.encoding)) as codec:
-        source = content.decode(codec)
+        tree = _tree(body_of(parse_message(content), "html", path, options.encoding), path)
+    else:
+        tree = _tree(decoded(content, path, options.encoding), path)
 
-    # A wider search for the date would take a copyright's year, and a wrong date is worse than none.
-    dates = {"original_date": True, "extensive_search": False}
-    article = trafilatura.bare_extraction(
-        _tree(source, path),
-        include_comments=False,
-        prune_xpath=_MENUS,
-        with_metadata=True,
-        date_extraction_params=dates,
-    )
-    if article is None or isinstance(article, dict) or not article.text:
+    _keep_article(tree)
+    metadata = trafilatura.extract_metadata(tree, extensive=False)
+    about = {"title": metadata.title, "date": publication_date(tree, metadata.url), "url": metadata.url}
+    _spell_out_layout(tree)
+    article = trafilatura.bare_extraction(tree, include_comments=False)
+    if article is None or isinstance(article, dict) or not (text := _paragraphs(article.text or "")):
         raise NotReadableError(path, None, "is a web page with no article; save it from a browser once it has loaded")
-    paragraphs = [line.strip() for line in article.text.split("\n") if line.strip("|- ")]  # less a table's rules
-    if article.title and not any(article.title in paragraph for paragraph in paragraphs[:5]):
-        paragraphs.insert(0, article.title)
-    about = {"title": article.title, "date": article.date, "url": article.url}
-    yield whole_file(path, "\n\n".join(paragraphs), **{name: value for name, value in about.items() if value})
+    yield whole_file(path, titled(text, metadata.title), **{name: value for name, value in about.items() if value})
 
 
 def _tree(source: str, path: Path) -> Any:
@@ -58,21 +55,83 @@ def _tree(source: str, path: Path) -> Any:
     import lxml.html
 
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    # The added tag gives an empty file a tree.
+    # lxml reads control characters, but refuses to store them. The added tag gives an empty file a tree.
+    source = re.sub(
+        r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(0*([0-8]|1[124-9]|2\d|3[01])|x0*1?[\da-f]);", " ", source
+    )
     tree = lxml.html.document_fromstring(source.encode(errors="replace") + b"<p>", parser)
     if faults := parser.error_log.filter_from_fatals():
         raise InputError(path, faults[0].line, f"the page cannot be read to its end: {faults[0].message.strip()}")
     return tree
 
 
-def _encoding(content: bytes, given: str) -> str:
-    """UTF-8 comes first: a program that saves a page as that leaves the page's own declaration as it was."""
-    with suppress(UnicodeError):
-        content.decode()
-        return "utf-8"
-    with suppress(LookupError):
-        if declared := _CHARSET.search(content):
-            name = codecs.lookup(declared[1].decode()).name
-            # Browsers read both of these names as Windows' encoding.
-            return {"iso8859-1": "cp1252", "ascii": "cp1252", "utf-8": given}.get(name, name)
-    return given
+def _keep_article(tree: Any) -> None:
+    """Drops what stands beside the article, and shows trafilatura all its parts, of which it would take the first."""
+    for notice in tree.xpath("//p | //div[not(.//p or .//div)]"):
+        if _COOKIE_NOTICE.match(notice.text or ""):
+            notice.drop_tree()
+    asides = set(filter(_is_aside, tree.xpath("body//*")))
+    # Some pages put the article itself into an aside, or name its frame after the sidebar.
+    apart = asides - {frame for headline in tree.iter("h1") for frame in headline.iterancestors()}
+    prose: dict[Any, float] = defaultdict(float)
+    for block in tree.xpath("//p | //div | //td"):
+        words = block.text_content() if block.tag == "p" else "".join(block.xpath("text()"))
+        weight = 1 if block not in apart and apart.isdisjoint(block.iterancestors()) else _ASIDE_WEIGHT
+        prose[block.getparent()] += weight * len(words.strip())
+    main = max(prose, key=prose.__getitem__, default=tree)
+    frames = [main, *main.iterancestors()]
+    for aside in asides:
+        if aside in frames and prose[main]:
+            aside.tag = "div"
+            aside.attrib.clear()
+        else:
+            aside.drop_tree()
+    _mark_whole(frames, [part for part, length in prose.items() if length >= _SHORTEST_PART and part is not main])
+
+
+def _is_aside(element: Any) -> bool:
+    names = " ".join(element.get(name, "") for name in ("id", "class", "role")).lower().replace("_", " ")
+    # A word inside a longer name, as in `has-comments` or `category-ads`, describes the element and does not name it.
+    named = element.tag in ("div", "section", "ol", "ul") and any(map(_ASIDE_NAME.match, names.split()))
+    return element.tag in _MENU_TAGS or named
+
+
+def _mark_whole(frames: list[Any], others: list[Any]) -> None:
+    """The article's other parts are in its `<article>` or `<main>`, beside its longest part, or of the same class."""
+    main = frames[0]
+    reach = next((place for place, frame in enumerate(frames) if frame.tag in ("article", "main")), 1)
+    places, widest = {frame: place for place, frame in enumerate(frames)}, 0
+    for part in others:
+        path = [part, *part.iterancestors()]
+        shared = next((frame for frame in path if frame in places), None)
+        if shared is None or any(
+            one.tag == "article" and one.xpath(".//h1 | .//h2") for one in path[: path.index(shared)]
+        ):
+            continue  # It was dropped, or is another article.
+        if places[shared] <= reach or (part.get("class") and part.get("class") == main.get("class")):
+            widest = max(widest, places[shared])
+    if widest and (whole := frames[widest]).tag != "html":
+        frame = whole.makeelement("div", itemprop="articleBody")
+        frame.text, whole.text = whole.text, None
+        frame.extend(list(whole))
+        whole.append(frame)
+
+
+def _spell_out_layout(tree: Any) -> None:
+    for emphasis in tree.xpath("//b | //i | //em | //strong | //u"):  # On a short page, each would end a paragraph.
+        emphasis.drop_tag()
+    for raised in tree.xpath("//sup[not(ancestor::sup)]"):
+        before = raised.xpath("string(preceding-sibling::node()[1])")[-20:]
+        shown, tail = with_raised(before, raised.text_content())[len(before) :], raised.tail
+        raised.clear()
+        raised.text, raised.tail = shown, tail
+        raised.drop_tag()
+    for line_break in tree.xpath("//br"):
+        line_break.tail = f" {_LINE_BREAK} {line_break.tail or ''}"
+        line_break.drop_tag()
+
+
+def _paragraphs(text: str) -> str:
+    paragraphs = (line.strip() for line in text.split("\n") if line.strip("|- "))  # less a table's rules
+    text = re.sub(rf" *{_LINE_BREAK} *", "\n", "\n\n".join(paragraphs))
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
