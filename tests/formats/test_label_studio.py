@@ -53,8 +53,10 @@ def test_tasks_count_code_points_and_have_one_relation_per_pair(tmp_path):
 
     config = ElementTree.parse(tmp_path / "tasks.config.xml")
     offered = {labels.get("name"): [label.get("value") for label in labels] for labels in config.iter("Labels")}
+    assert offered.pop("time") == ["EventTime"]
     assert offered == {trigger["from_name"]: ["R&D <x>", "Deny"], argument["from_name"]: ["Argument"]}
-    assert [role.get("value") for role in config.find("Relations")] == ["Speaker", "Suspect"]
+    assert [role.get("value") for role in config.find("Relations")] == ["Speaker", "Suspect", "EventTime"]
+    assert [choice.get("value") for choice in config.find("Choices")] == ["happened", "negated", "possible"]
     assert config.find("Text").get("name") == trigger["to_name"]
 
 

@@ -50,7 +50,7 @@ def test_the_files_are_as_brat_defines_them(tmp_path):
     ]
     configuration = (tmp_path / "annotation.conf").read_text()
     assert re.findall(r"\[(\w+)\]", configuration) == ["entities", "relations", "events", "attributes"]
-    assert "\nFire\tPlace*:<ENTITY>|<EVENT>\n" in configuration
+    assert "\nFire\tPlace*:<ENTITY>|<EVENT>, EventTime?:EventTime\n" in configuration
     assert list(read_standoff(tmp_path)) == [NESTED]
 
 

@@ -12,6 +12,9 @@ logger = logging.getLogger(__name__)
 
 # CLIO's arguments have a role and no type. In a tool, the role goes on the arrow, and the span gets this label.
 ARGUMENT_LABEL = "Argument"
+# The label of the words that date an event, and of the arrow to them. Schemas have roles called Time.
+TIME_LABEL = "EventTime"
+STATUS_NAME = "status"
 
 
 def trigger_of(event: Event, document: Document, tool: str) -> Span:

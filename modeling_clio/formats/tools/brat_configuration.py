@@ -2,8 +2,8 @@
 
 import re
 
-from ...model.documents_clio import Schema
-from .annotation import ARGUMENT_LABEL
+from ...model.documents_clio import STATUSES, Schema
+from .annotation import ARGUMENT_LABEL, STATUS_NAME, TIME_LABEL
 from .standoff_names import Index
 
 
@@ -13,12 +13,14 @@ def annotation_conf(events: Schema, entity_types: list[str], flags: list[str]) -
         "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
         "Equiv\tArg1:<ENTITY>, Arg2:<ENTITY>, <REL-TYPE>:symmetric-transitive",
     ]
-    lines = [f"{name}\t{', '.join(f'{role}*:<ENTITY>|<EVENT>' for role in roles)}" for name, roles in events.items()]
+    time = f"{TIME_LABEL}?:{TIME_LABEL}"
+    links = {name: [*(f"{role}*:<ENTITY>|<EVENT>" for role in roles), time] for name, roles in events.items()}
+    status = f"{STATUS_NAME}\tArg:<EVENT>, Value:{'|'.join(STATUSES)}"
     sections = {
-        "entities": [ARGUMENT_LABEL, *entity_types],
+        "entities": [ARGUMENT_LABEL, TIME_LABEL, *entity_types],
         "relations": relations,
-        "events": [line.rstrip() for line in lines],
-        "attributes": [f"{flag}\tArg:<EVENT>" for flag in flags],
+        "events": [f"{name}\t{', '.join(own)}" for name, own in links.items()],
+        "attributes": [status, *(f"{flag}\tArg:<EVENT>" for flag in flags)],
     }
     return _configuration(sections)
 

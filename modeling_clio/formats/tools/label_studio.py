@@ -9,11 +9,13 @@ from ...errors import ClioError, InputError
 from ...model.documents_clio import Document, Span, span_of
 from ..files import PathLike, open_text
 from ..jsonl import parse_json
-from ..validation import Fields, as_id, check_document, field, quote
+from ..validation import Fields, as_id, field, quote
+from .annotation import STATUS_NAME, TIME_LABEL
+from .originals import with_originals
 
 logger = logging.getLogger(__name__)
 
-TRIGGER_CONTROL = "trigger"
+TRIGGER_CONTROL, TIME_CONTROL = "trigger", "time"
 
 
 def read_label_studio(path: PathLike, *, encoding: str = "utf-8-sig") -> Iterator[Document]:
@@ -39,7 +41,7 @@ def read_label_studio(path: PathLike, *, encoding: str = "utf-8-sig") -> Iterato
             data = field(task, "data", dict, "the task")
             events = _events(results, field(data, "text", str, '"data"'), left_out)
             record = {"id": task.get("id", number), **data, "events": events}
-            document = check_document(record, path, None, labelled=True)
+            document = with_originals(record, path)
             if document["id"] in ids:
                 raise ClioError(f"the id {quote(document['id'])} is repeated")
         except ClioError as error:
@@ -67,11 +69,13 @@ def _chosen_results(task: Fields, source: str, left_out: Counter[str]) -> list[A
 def _events(results: list[Any], text: str, left_out: Counter[str]) -> list[Fields]:
     spans: dict[str, Span] = {}
     events: dict[str, Fields] = {}
-    relations = []
+    relations, statuses, times = [], [], set()
     for result in results:
         kind = field(result, "type", str, "a result")
         if kind == "relation":
             relations.append(result)
+        elif kind == "choices" and result.get("from_name") == STATUS_NAME:
+            statuses.append(result)
         elif kind != "labels":
             left_out[f"results of the kind {quote(kind)}"] += 1
         else:
@@ -79,16 +83,34 @@ def _events(results: list[Any], text: str, left_out: Counter[str]) -> list[Field
             if name in spans:
                 raise ClioError(f"the region id {quote(name)} is repeated")
             spans[name] = _span(value, text)
-            if result.get("from_name") == TRIGGER_CONTROL:
+            if result.get("from_name") == TIME_CONTROL:
+                times.add(name)
+            elif result.get("from_name") == TRIGGER_CONTROL:
                 labels = field(value, "labels", list, "a region")
                 if len(labels) != 1:
                     raise ClioError(f"the trigger {quote(spans[name]['text'])} needs one type, but has {len(labels)}")
                 events[name] = {"type": labels[0], "trigger": spans[name], "arguments": []}
 
+    for result in statuses:
+        chosen = field(field(result, "value", dict, "a status"), "choices", list, "a status")
+        if (event := events.get(str(result.get("id")))) and len(chosen) == 1:
+            event["status"] = chosen[0]
+        else:
+            left_out["statuses that are not one choice on a trigger"] += bool(chosen)
+
     targets = set()
     for relation in relations:
         owner, target = _ends(relation, spans, events)
         targets.add(target)
+        trigger = quote(spans[owner]["text"])
+        if target in times or relation.get("labels") == [TIME_LABEL]:
+            if events[owner].setdefault("time", spans[target]) != spans[target]:
+                raise ClioError(f"the trigger {trigger} has two times; keep one")
+            continue
+        if not relation.get("labels"):
+            raise ClioError(
+                f"the relation between {trigger} and {quote(spans[target]['text'])} has no label; give it a role"
+            )
         filler: Fields = dict(spans[target])
         if target in events:
             events[target]["id"] = filler["event"] = target
@@ -106,8 +128,6 @@ def _ends(relation: Fields, spans: dict[str, Span], events: dict[str, Fields]) -
         if end not in spans:
             raise ClioError(f"a relation names the region {quote(end)}, which is absent")
     subject = f"the relation between {quote(spans[first]['text'])} and {quote(spans[second]['text'])}"
-    if not relation.get("labels"):
-        raise ClioError(f"{subject} has no label; give it a role")
     if first not in events and second not in events:
         raise ClioError(f'{subject} has no trigger at either end; triggers come from <Labels name="{TRIGGER_CONTROL}">')
     if first not in events or second not in events:

@@ -15,8 +15,9 @@ from ...errors import InputError
 from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document, Span, given_entities, span_of
 from ..files import PathLike, open_text
 from ..limits import TOO_LONG
-from ..validation import Fields, check_document, quote
-from .annotation import ARGUMENT_LABEL
+from ..validation import Fields, quote
+from .annotation import ARGUMENT_LABEL, TIME_LABEL
+from .originals import with_originals
 from .standoff_files import ANSWERS, BRAT, GIVEN, annotation_files, unpacked
 from .standoff_lines import Annotations, EventLine, TextBound, read_annotations
 from .standoff_names import INDEX_FILE, Index
@@ -53,7 +54,7 @@ def _read_collection(path: Path, encoding: str, left_out: Counter[str]) -> list[
         source, index = files[-1], index_of(files[0].parent)
         fields = {"id": source.relative_to(root).with_suffix("").as_posix(), **index.documents.get(source.stem, {})}
         record = fields | _read_document(files, encoding, index, left_out)
-        document = check_document(record, source, None, labelled=True)
+        document = with_originals(record, source)
         if sources.setdefault(document["id"], source) != source:
             raise InputError(source, None, f"the id {quote(document['id'])} is repeated from {sources[document['id']]}")
         documents.append(dict(document))
@@ -83,11 +84,17 @@ def _read_document(files: list[Path], encoding: str, index: Index, left_out: Cou
 
 def _events(annotations: Annotations, spans: dict[str, Span], index: Index) -> Iterator[Fields]:
     targets = {target for event in annotations.events.values() for _, target in event.links}
+    statuses = {status.targets[0]: status.label for status in annotations.statuses}
     for name, event in annotations.events.items():
         arguments: list[Fields] = []
+        about: Fields = {"status": statuses[name]} if name in statuses else {}
         for label, target in event.links:
             inner = annotations.events.get(target)
             filler = {**spans[inner.trigger], "event": target} if inner else spans[target]
+            if label.rstrip("0123456789") == TIME_LABEL and TIME_LABEL not in index.roles and not inner:
+                if about.setdefault("time", filler) != filler:
+                    raise event.fault(f"{name} has two times; keep one")
+                continue
             role, number = _role(label, event, index)
             arguments.append({"role": role, **filler})
             # In a shared task, Site2 is the site of Theme2, even where the first Theme has none.
@@ -96,7 +103,7 @@ def _events(annotations: Annotations, spans: dict[str, Span], index: Index) -> I
         record: Fields = {"id": name} if name in targets else {}
         record |= {"type": index.types.get(event.label, event.label), "trigger": spans[event.trigger]}
         flags = [index.types.get(flag.label, flag.label) for flag in annotations.flags if flag.targets == [name]]
-        yield {**record, "arguments": arguments, **({"modifications": flags} if flags else {})}
+        yield {**record, "arguments": arguments, **about, **({"modifications": flags} if flags else {})}
 
 
 def _entities(
@@ -111,7 +118,9 @@ def _entities(
             yield {"id": name, **entity}
         elif name in triggers:
             continue
-        elif bound.path.suffix == BRAT and bound.label != ARGUMENT_LABEL:
+        elif bound.path.suffix == BRAT and (
+            bound.label in index.types or bound.label not in (ARGUMENT_LABEL, TIME_LABEL)
+        ):
             yield entity
         else:
             left_out["spans with no arrow to them"] += name not in targets
@@ -150,7 +159,7 @@ def _check_links(annotations: Annotations) -> None:
             if target not in annotations.spans and target not in annotations.events:
                 raise event.fault(f"{name} has the argument {target}, which no T or E line defines")
     for remarks, kind, known in (
-        (annotations.flags, "E", annotations.events),
+        (annotations.flags + annotations.statuses, "E", annotations.events),
         (annotations.equivalences, "T", annotations.spans),
     ):
         for remark in remarks:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import InputError
+from ...model.documents_clio import STATUSES
 from ..files import open_text
 from ..validation import quote
+from .annotation import STATUS_NAME
 
 _TEXT_BOUND = re.compile(r"(\S+) +(\d{1,12} +\d{1,12}(?:;\d{1,12} +\d{1,12})*)(?:\s(.*))?", re.ASCII | re.DOTALL)
 _LINK = re.compile(r"(\S+):(\S+)")
@@ -68,6 +70,7 @@ class Annotations:
     spans: dict[str, TextBound] = field(default_factory=dict)
     events: dict[str, EventLine] = field(default_factory=dict)
     flags: list[Remark] = field(default_factory=list)
+    statuses: list[Remark] = field(default_factory=list)
     equivalences: list[Remark] = field(default_factory=list)
     others: Counter[str] = field(default_factory=Counter)
 
@@ -95,6 +98,8 @@ def _add_line(annotations: Annotations, line: str, path: Path, number: int) -> N
         annotations.events[name] = EventLine(path, number, *links[0], links[1:])
     elif name[0] in "AM" and not name.isalpha() and len(words) == 2 and words[1][0] == "E":
         annotations.flags.append(Remark(path, number, words[0], words[1:]))
+    elif name[0] in "AM" and len(words) == 3 and words[0].lower() == STATUS_NAME and words[2].lower() in STATUSES:
+        annotations.statuses.append(Remark(path, number, words[2], words[1:2]))
     elif name == "*" and len(words) > 1 and words[0] == "Equiv":
         annotations.equivalences.append(Remark(path, number, words[0], words[1:]))
     elif name[0] in _OTHER_KINDS and not name.isalpha():

@@ -10,8 +10,9 @@ from ...errors import ClioError
 from ...model.documents_clio import Document, Schema, Span, clusters_of, given_entities
 from ..files import PathLike, atomic_folder
 from ..validation import quote
-from .annotation import ARGUMENT_LABEL, offered_labels, trigger_of, warn_of_lost_fields
+from .annotation import ARGUMENT_LABEL, STATUS_NAME, TIME_LABEL, offered_labels, trigger_of, warn_of_lost_fields
 from .brat_configuration import annotation_conf, visual_conf
+from .originals import RETURNING, originals_of, shown_events
 from .standoff_files import ANSWERS, BRAT, GIVEN
 from .standoff_names import INDEX_FILE, Index, stored_names
 
@@ -37,8 +38,8 @@ def _write(documents: list[Document], path: PathLike, schema: Schema | None, as_
     offered = offered_labels(documents, schema)
     entity_types = sorted({_entity_type(entity) for document in documents for entity in given_entities(document)})
     flags = sorted({flag for document in documents for event in document["events"] for flag in _flags(event)})
-    types = stored_names([*offered, *entity_types, *flags], reserved=(ARGUMENT_LABEL, "SEPARATOR"))
-    roles = stored_names([role for names in offered.values() for role in names], are_roles=True)
+    types = stored_names([*offered, *entity_types, *flags], reserved=(ARGUMENT_LABEL, TIME_LABEL, "SEPARATOR"))
+    roles = stored_names([role for names in offered.values() for role in names], reserved=(TIME_LABEL,), are_roles=True)
     stems = stored_names([document["id"] for document in documents])
 
     index = Index(_inverse(types), _inverse(roles))
@@ -57,6 +58,7 @@ def _write(documents: list[Document], path: PathLike, schema: Schema | None, as_
                 (folder / f"{stem}{suffix}").write_bytes("".join(f"{line}\n" for line in lines).encode())
             in_files = {"text": True, "events": True, "entities": given, "coreference": _equivalences(document)}
             index.documents[stem] = {name: value for name, value in document.items() if not in_files.get(name)}
+            index.documents[stem] |= {} if as_task else originals_of(document)
         events = {types[name]: [roles[role] for role in own] for name, own in offered.items()}
         labels = annotation_conf(events, [types[name] for name in entity_types], [types[flag] for flag in flags])
         (folder / "annotation.conf").write_bytes(labels.encode())
@@ -64,7 +66,7 @@ def _write(documents: list[Document], path: PathLike, schema: Schema | None, as_
         index.write(folder / INDEX_FILE)
     entity_fields = {name for document in documents for entity in given_entities(document) for name in entity}
     lost = entity_fields - {"type", "text", "start", "end", *["id"] * as_task}
-    kept = {"modifications", *["number"] * as_task}
+    kept = {"modifications", *(["number"] if as_task else RETURNING)}
     warn_of_lost_fields(documents, "standoff" if as_task else "brat", lost, kept)
     return len(documents)
 
@@ -88,7 +90,8 @@ def _annotations(
         key = (label, span["start"], span["end"])
         return span_ids.get(key) or span_ids.setdefault(key, f"T{next(free_numbers)}")
 
-    event_ids = {event.get("id"): f"E{number}" for number, event in enumerate(document["events"], 1)}
+    events = document["events"] if as_task else shown_events(document)
+    event_ids = {event.get("id"): f"E{number}" for number, event in enumerate(events, 1)}
 
     def links(arguments: list[Any]) -> Iterator[str]:
         uses: Counter[str] = Counter()
@@ -102,16 +105,22 @@ def _annotations(
             target = target or mark(_TASK_ARGUMENT_LABEL if as_task else ARGUMENT_LABEL, one)
             yield f"{role}{number if number > 1 else ''}:{target}"
 
-    event_lines, flagged = [], []
-    for number, event in enumerate(document["events"], 1):
+    event_lines, flagged, statuses = [], [], []
+    for number, event in enumerate(events, 1):
         label = types[event["type"]]
         trigger = f"{label}:{mark(label, trigger_of(event, document, 'standoff'))}"
         event_lines.append(f"E{number}\t{' '.join([trigger, *links(event['arguments'])])}")
+        # A shared task's scorer knows neither.
+        if "time" in event and not as_task:
+            event_lines[-1] += f" {TIME_LABEL}:{mark(TIME_LABEL, event['time'])}"
+        if "status" in event and not as_task:
+            statuses.append(f"A{number}\t{STATUS_NAME} E{number} {event['status']}")
         flagged += [f"{types[flag]} E{number}" for flag in _flags(event)]
     return given, [
         *(f"*\tEquiv {' '.join(entity_ids[span] for span in cluster)}" for cluster in _equivalences(document)),
         *(_span_line(name, *key, text) for key, name in span_ids.items()),
         *event_lines,
+        *statuses,
         *(f"M{number}\t{flag}" for number, flag in enumerate(flagged, 1)),
     ]
 
