@@ -15,9 +15,10 @@ from typing import Any
 from ..corpus.extraction import OneProcess, Workers
 from ..corpus.journal import Identity, Use, skipped_path
 from ..corpus.runs import JSON_LINES, Layout, Run, extract_to_file, extract_to_list, extract_to_stream
+from ..corpus.survey import Label, Survey, labels_of
 from ..errors import ClioError
 from ..formats.files import naming_full_disk, refuse_overwrite
-from ..formats.inputs.corpus import STANDARD_STREAM, open_corpus
+from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.inputs.items import InputOptions
 from ..formats.inputs.kinds import KINDS
 from ..formats.schema import SCHEMA_NAMES, load_schema, schema_path
@@ -26,6 +27,8 @@ from ..model.repeats_clio import Repeats
 from ..model.schema_clio import EventSchema
 from ..opening.fingerprint import model_digest, model_files
 from ..opening.locating import locate_model
+from ..values.date_columns import open_dated_corpus
+from ..values.dates import DATE_ORDERS
 from .listing import render_table
 from .progress import Progress
 from .terminal import counted
@@ -65,11 +68,12 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--text-column", default="text", metavar="NAME", help="the column or field with the text (default: text)")
     add("--id-column", metavar="NAME", help="the column or field with the id (default: id, or a made-up one)")
     add("--date-column", metavar="NAME", help="the column or field with the day of writing (default: date)")
+    add("--date-order", choices=DATE_ORDERS, help="for dates such as 06/03/2024, where no other row shows the order")
     add("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
 
 
 def input_options(args: argparse.Namespace) -> InputOptions:
-    return InputOptions(args.format, args.text_column, args.id_column, args.encoding, args.date_column)
+    return InputOptions(args.format, args.text_column, args.id_column, args.encoding, args.date_column, args.date_order)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -105,10 +109,11 @@ def _extract(args: argparse.Namespace, finish: Callable[[Run, Progress], object]
     def lead(pipeline: Callable[[], Any], start: Callable[[], Workers]) -> None:
         sources, labelled, skips = args.input or STANDARD_STREAM, args.given is not None, args.on_error == "skip"
         with (
-            open_corpus(sources, options, labelled=labelled, keep_events=keep_events) as corpus,
+            open_dated_corpus(sources, options, labelled=labelled, keep_events=keep_events) as corpus,
             closing(Progress()) as progress,
         ):
-            finish(Run(corpus, start, lambda: _identify(args, pipeline()), settings, skips, progress), progress)
+            check = partial(_check_stored, args, schema)
+            finish(Run(corpus, start, lambda: _identify(args, pipeline()), settings, skips, progress, check), progress)
 
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         pipeline = cache(partial(_load, args, schema, args.device))
@@ -132,9 +137,34 @@ def _extract(args: argparse.Namespace, finish: Callable[[Run, Progress], object]
             processes.serve()
 
 
+def _check_stored(args: argparse.Namespace, schema: EventSchema | None, survey: Survey) -> None:
+    """Stored events may hold corrections, so they are never extracted again. A flag that would need that is refused."""
+    if survey.stored is None:
+        return
+    again = "to extract them afresh, run clio extract on this input first"
+    for name in ("model", "threshold", "argument_threshold"):
+        if getattr(args, name) is not None:
+            flag = f"--{name.replace('_', '-')}"
+            raise ClioError(f"{flag} cannot change the events that the input already has; leave it out, or {again}")
+    if schema is None:
+        return
+    wanted = {label for name, roles in schema.names.items() for label in labels_of(name, roles)}
+    if foreign := survey.stored - wanted:
+        raise ClioError(f"the input already has events, with {_listed(foreign)}, which --schema lacks; {again}")
+    if absent := wanted - survey.stored:
+        logger.info("The stored events have no %s. If another schema made them: %s", _listed(absent), again)
+
+
+def _listed(labels: set[Label]) -> str:
+    """A type stands for its roles."""
+    names = sorted(" of ".join(label[::-1]) for label in labels if len(label) == 1 or label[:1] not in labels)
+    return ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+
+
 def _write(args: argparse.Namespace, job: Run, progress: Progress) -> None:
     if args.output in (None, STANDARD_STREAM, "/dev/stdout"):
-        _reconfigure_stdout(**{"errors": "backslashreplace"} if args.output is None else {"encoding": "utf-8"})
+        if args.output and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         with naming_full_disk("standard output"):
             extract_to_stream(job, progress.write, Layout("", render_table) if args.output is None else JSON_LINES)
     elif _is_stream(Path(args.output)):
@@ -205,11 +235,6 @@ def _identify(args: argparse.Namespace, pipeline: Any) -> Identity:
 def _is_stream(path: Path) -> bool:
     """A device or a pipe is written to, never replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
-
-
-def _reconfigure_stdout(**settings: Any) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(**settings)
 
 
 def _fraction(text: str) -> float:

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -49,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_guarded(program: Callable[[], object]) -> int:
     """Run `program` with the library's log on stderr. Faults that a user can act on become one line there."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console or a pipe on Windows may lack a name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with _log_to_stderr():
             program()

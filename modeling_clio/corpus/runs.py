@@ -42,7 +42,8 @@ _NO_MODEL = OneProcess(lambda documents: [])
 class Run:
     """`start` loads the model, once the input has passed. `identify` then says which model and runtime that was.
 
-    `settings` is whatever else changes the events. `progress` gets the documents done and their total.
+    `settings` is whatever else changes the events. `progress` gets the documents done and their total. `check` may
+    refuse the input.
     """
 
     corpus: Corpus
@@ -51,6 +52,7 @@ class Run:
     settings: Identity
     skip_errors: bool = False
     progress: Callable[[int, int], None] = lambda done, total: None
+    check: Callable[[Survey], None] = lambda survey: None
 
 
 def extract_to_stream(run: Run, write: Callable[[str], object], layout: Layout = JSON_LINES) -> Tally:
@@ -116,6 +118,7 @@ def extract_to_file(run: Run, output: Path, *, restart: bool = False, use: Use |
 
 def _survey(run: Run) -> Survey:
     survey = survey_input(run.corpus, skip_errors=run.skip_errors)
+    run.check(survey)
     if not survey.entries:
         logger.warning("the input holds no documents")
     return survey
