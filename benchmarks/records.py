@@ -1,11 +1,11 @@
-"""Scores records, status, dates and names on dev data: `python benchmarks/records.py DATA --ecb FOLDER --gap FILE`.
+"""Scores records, status, dates and names on dev data: `python benchmarks/records.py DATA --ecb FOLDER`.
 
-DATA holds `unseen/gvc*`, `meantime/` and `wikievents/`. With `--saved`, the model's output is kept in a folder
-and used again, and only the rules in `records/` run afresh.
+DATA holds `unseen/gvc*`, `coded/falls*`, `meantime/` and `wikievents/`. With `--saved`, the model's output is kept
+in a folder and used again, and only the rules run afresh.
 """
 
 import argparse
-import csv
+import gzip
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -16,7 +16,6 @@ from typing import Any
 from modeling_clio import merge_events, read_documents, score_documents, write_documents
 from modeling_clio.dataset_scripts.ecb_reader import read_ecb
 from modeling_clio.dataset_scripts.wikievents_reader import read_wikievents
-from modeling_clio.model.documents_clio import span_of
 from modeling_clio.values.completion import complete_mentions
 from modeling_clio.values.names import NameFinder
 from modeling_clio.values.vocabulary import ACTORS, FUNCTION_WORDS
@@ -79,9 +78,19 @@ def gold_mentions(bench: Bench) -> Iterator[tuple[str, Figures]]:
 def gvc(bench: Bench) -> Iterator[tuple[str, Figures]]:
     gold = list(read_documents(bench.data / "unseen/gvc_dev.jsonl.gz"))
     found = bench.predict("gvc", gold, schema=bench.data / "unseen/gvc.schema.json")
-    rows = sum(record["status"] == "happened" for record in merge_events(found))
+    rows = len(merge_events(found))
     real = len({event["record"] for document in gold for event in document["events"]})
-    yield "GVC, text only", _only(score_documents(gold, found), "b3") | {"happened_rows": rows, "real_events": real}
+    yield "GVC, text only", _only(score_documents(gold, found), "b3") | {"rows": rows, "real_events": real}
+
+
+def falls(bench: Bench) -> Iterator[tuple[str, Figures]]:
+    """Each report is of another accident, so none should share a row."""
+    with gzip.open(bench.data / "coded/falls_dev.jsonl.gz", "rt", encoding="utf-8") as lines:
+        reports = [json.loads(line) | {"events": []} for line in lines]
+    records = merge_events(bench.predict("falls", reports, schema=bench.data / "coded/falls.schema.json"))
+    rows = [{mention["document"] for mention in record["mentions"]} for record in records]
+    sharing = {name for row in rows if len(row) > 1 for name in row}
+    yield "Falls, text only", {"reports": len(reports), "rows": len(rows), "sharing_a_row": len(sharing)}
 
 
 def ecb(bench: Bench) -> Iterator[tuple[str, Figures]]:
@@ -137,33 +146,18 @@ def names(bench: Bench) -> Iterator[tuple[str, Figures]]:
     for document in _wikievents(bench):
         finder = NameFinder(document["text"])
         for cluster in document["coreference"]:
-            for name in filter(None, map(finder.name_of, cluster)):
+            for name in filter(None, (finder.name_of(span, []) for span in cluster)):
                 verdicts.append(any(name["text"] in span["text"] for span in cluster))
     yield "Names on WikiEvents, gold spans", {"given": len(verdicts), "right": 100 * sum(verdicts) / len(verdicts)}
-    if not bench.args.gap:
-        return
-    with bench.args.gap.open(encoding="utf-8") as file:
-        rows, verdicts = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)), []
-    for row in rows:
-        start = int(row["Pronoun-offset"])
-        pronoun: Any = span_of(row["Text"], start, start + len(row["Pronoun"]))
-        if found := NameFinder(row["Text"]).name_of(pronoun):
-            right = [row[side] for side in "AB" if row[f"{side}-coref"] == "TRUE"]
-            meant = [row[side] for side in "AB" if set(row[side].split()) & set(found["text"].split())]
-            if right or meant:  # of a third name, where neither candidate is right, GAP says nothing
-                verdicts.append(any(own in right for own in meant))
-    figures = {"pronouns": len(rows), "judged": len(verdicts), "right": 100 * sum(verdicts) / len(verdicts)}
-    yield "Names on GAP validation", figures
 
 
-PARTS = {part.__name__: part for part in (gold_mentions, names, gvc, ecb, meantime, wikievents)}
+PARTS = {part.__name__: part for part in (gold_mentions, names, gvc, falls, ecb, meantime, wikievents)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--ecb", type=Path, metavar="FOLDER", help="the unpacked release of ECB+")
-    parser.add_argument("--gap", type=Path, metavar="FILE", help="gap-validation.tsv")
     parser.add_argument("--model", help="a folder or a Hub id (default: the starter)")
     parser.add_argument("--backend", default="auto")
     parser.add_argument("--saved", type=Path, metavar="FOLDER", help="keeps one model's output")

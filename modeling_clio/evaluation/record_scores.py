@@ -48,9 +48,10 @@ def _offsets(event: Event) -> tuple[int, int]:
 
 
 def _merge_scores(pairs: Pairs, found: list[tuple[str, Event, Event]], gold_count: int) -> dict[str, float]:
-    """Predictions that have no `record` of their own are merged as `clio table` would."""
+    """Predictions are merged as `clio table` would, unless they have a `record` that is not the reader's."""
     found = [one for one in found if one[1].get("record") is not None]
-    if any(event.get("record") is not None for _, prediction in pairs for event in prediction["events"]):
+    predicted = (event for _, prediction in pairs for event in prediction["events"])
+    if any(event.get("record") is not None and not event.get("read_as") for event in predicted):
         labels = [(own["record"], event.get("record") or id(event)) for _, own, event in found]
     else:
         from ..merging.records import merge_events  # which imports scipy
@@ -60,10 +61,8 @@ def _merge_scores(pairs: Pairs, found: list[tuple[str, Event, Event]], gold_coun
             for record in merge_events(prediction for _, prediction in pairs)
             for mention in record["mentions"]
         }
-        labels = [
-            (own["record"], records.get((name, event["type"], *_offsets(event)), id(event)))
-            for name, own, event in found
-        ]
+        keys = ((own["record"], (name, event["type"], *_offsets(event))) for name, own, event in found)
+        labels = [(own, records[key]) for own, key in keys if key in records]  # one read as no event is not found
     return b_cubed(labels) | {"b3_coverage": len(labels) / gold_count}
 
 

@@ -7,7 +7,8 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from .fillers import Filler, NameKey, names_agree
+from .fillers import Filler
+from .terms import NameKey, names_agree
 
 DOUBTFUL_BELOW = 0.6
 
@@ -36,10 +37,10 @@ def from_arguments(by_mention: list[list[Filler]], text: str) -> Ranked:
     """The best supported value, and those that a mention lists with it."""
     claims = sorted(_pool(by_mention), key=_support, reverse=True)
     listed = {one for index, own in claims[0].fillers.items() for one in _listed_with(own, by_mention[index], text)}
-    stands = [not listed.isdisjoint(claim.fillers.values()) for claim in claims]
-    return Ranked(
-        *([one.best for one, own in zip(claims, stands, strict=True) if own == side] for side in (True, False))
-    )
+    cell = Ranked([], [])
+    for claim in claims:
+        (cell.alternatives if listed.isdisjoint(claim.fillers.values()) else cell.values).append(claim.best)
+    return cell
 
 
 def across_documents(cells: list[Ranked]) -> Ranked:
@@ -65,30 +66,23 @@ def _listed_with(filler: Filler, fillers: list[Filler], text: str) -> list[Fille
     """What a person marked is all meant. A model's arguments are a list where a comma or an "and" parts them."""
     if all(one.score == 1 for one in fillers):
         return fillers
-    ordered = sorted(fillers, key=lambda one: one.place)
+    ordered = sorted(fillers, key=lambda one: one.offsets)
     runs = [ordered[:1]]
     for before, after in pairwise(ordered):
-        if (
-            not _LIST_GAP.fullmatch(text, before.place[1], after.place[0])
-            or before.is_place
-            and after.is_place
-            and (text[before.place[1] : after.place[0]].strip() == ",")
-        ):
+        gap = text[before.offsets[1] : after.offsets[0]]
+        if not _LIST_GAP.fullmatch(gap) or (filler.is_place and len(ordered) == 2 and gap == ", "):  # "Gdansk, Poland"
             runs.append([])
         runs[-1].append(after)
     return [one for run in runs if filler in run for one in run if one == filler or not one.is_vague]
 
 
 def _latest_total(claims: list[_Claim]) -> list[_Claim]:
-    """Where the last day's reports give more than any before them, those are a running total."""
-    counts = [one for one in claims if one.best.number is not None]
-    last = max((one.written[-1] for one in counts), default=date.min)
-    latest = [one for one in counts if one.written[0] == last or one.written[-1] == last and one is _most(counts)]
-    return latest if any(one is _most(counts) for one in latest) and len(latest) < len(counts) else []
-
-
-def _most(counts: list[_Claim]) -> _Claim:
-    return max(counts, key=lambda one: one.best.number or 0)
+    """A number that is later and greater than all the others is a running total."""
+    counts = sorted((one for one in claims if one.best.number is not None), key=lambda one: one.best.number or 0)
+    # An old total may still be repeated on the day on which a new one appears.
+    is_rising = all(before.written[0] < after.written[0] for before, after in pairwise(counts[-2:]))
+    is_latest = all(one.written[-1] <= counts[-1].written[-1] and one.written[0] > date.min for one in counts)
+    return counts[-1:] if len(counts) > 1 and is_rising and is_latest else []
 
 
 def _pool(lists: list[list[Filler]]) -> list[_Claim]:

@@ -1,49 +1,151 @@
-"""Whether two groups of mentions, of one type, are one event: what rules it out, and the odds where nothing does."""
+"""Whether two groups of one type are one event: what rules it out, and the log odds where nothing does.
+
+The weights are set, not fitted.
+"""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
-from itertools import permutations, product
-from typing import Any, NamedTuple
+from datetime import date
+from itertools import product
+from typing import Any
 
 from ..values.dates import values_agree
-from ..values.vocabulary import LIKE_WORDS
-from .fillers import NameKey, names_agree
 from .groups import Group, cosine
-from .terms import term_of
+from .sources import Source
+from .terms import NameKey, names_agree
 
-# Log odds for a broad type, in the order of `broad_features`. `benchmarks/records_fit.py` fits them on ECB+ train.
-BROAD_WEIGHTS = (-4.95, 4.04, 2.77, 3.2, 1.13, 2.3, 1.4, 1.41, -2.6, 0.19, -1.53, 0.09, -0.33, -0.27)
-_BROAD_LEAN = 0.4  # towards joining, as average link is cautious; chosen on ECB+ dev
+NEVER = -math.inf
 
-_SPEECH = frozenset(map(term_of, ["said", "says", "tell", "report", "according", "add"])) | {
-    "said",
-    "says",
-    "according",
-}
-_LIKE_STEMS = {pair for line in LIKE_WORDS for pair in permutations(map(term_of, line.split()), 2)}
-_FAR_APART_DAYS = 60
-
-
-class Scorer(NamedTuple):
-    odds: Callable[[Group, Group], float]
-    order: Callable[[Group], Any]  # a key by which likely matches lie side by side
-    fewest_at_once: int = 16  # of a long list, in that order
+_NEAR_DAYS, _FAR_DAYS = 7, 60
+_TOTAL_DAYS = 14  # within which another number may be a new total, and not a new event
+_LEAST_NAMES = 2
+_NEAR_SHARE, _UNDATED_SHARE = 0.1, 0.5  # of the names in a document
 
 
 def conflict(first: Group, second: Group) -> bool:
-    """A denial, or two dates, places or names that cannot both be right."""
-    if ("negated" in first.statuses) != ("negated" in second.statuses):
+    """The reader's word, a denial, or two dates, places or names that cannot both be right."""
+    if not first.read_in.isdisjoint(second.read_in):
         return True
-    if first.dates and second.dates and not _share_date(first, second):
+    if (first.statuses == {"negated"}) != (second.statuses == {"negated"}):
         return True
-    if _weekdays_differ(first, second) and len(first.sources | second.sources) == 1:
+    if first.dates and second.dates and not any(values_agree(*pair) for pair in product(first.dates, second.dates)):
+        return True
+    are_strangers = first.actors and second.actors and not _shared_names(first.actors, second.actors)
+    if (are_strangers or _are_rivals(first.statuses, second.statuses)) and _numbers_differ(first, second):
+        return True
+    if (first.is_crowded or second.is_crowded) and not cosine(first.stems, second.stems):
         return True
     for role, scale in first.sure_names.keys() & second.sure_names.keys():
         own, other = first.sure_names[role, scale], second.sure_names[role, scale]
         if not _shared_names(own, other) and not (scale and _may_be_one_place(first, second, own, other)):
             return True
     return False
+
+
+def odds_within(first: Group, second: Group) -> float:
+    """A document mostly tells of one event of a type, so its mentions are joined unless something parts them."""
+    if _are_rivals(first.weekdays, second.weekdays):
+        return NEVER
+    odds = 2.2 * min(_shared_names(first.participants, second.participants), 2) + _agreement(first, second)
+    odds += 1.5 * cosine(first.context, second.context) + 0.3 * cosine(first.stems, second.stems)
+    odds += 0.6 + 0.2 * (first.lead_share + second.lead_share) + 0.5 * bool(first.sentences & second.sentences)
+    return odds - _differences(first, second) - _numbers_differ(first, second)
+
+
+def odds_in_story(first: Group, second: Group) -> float:
+    """Between documents in like words. That alone is no evidence."""
+    return _odds_across(first, second, is_one_story=True)
+
+
+def odds_across_stories(first: Group, second: Group) -> float:
+    return _odds_across(first, second, is_one_story=False)
+
+
+def _odds_across(first: Group, second: Group, is_one_story: bool) -> float:
+    if not first.wording.isdisjoint(second.wording):
+        return 9.0
+    if _is_too_early(first, second) or _is_too_early(second, first):
+        return NEVER
+    if first.sources == second.sources and len(first.sources) == 1:
+        return -1.0
+    roles = [key for key in first.sure_names.keys() & second.sure_names.keys() if not key[1]]
+    names = sum(_shared_names(first.sure_names[key], second.sure_names[key]) for key in roles)
+    facts, days = _agreement(first, second), _days_apart(first, second)
+    odds = 2.2 * min(names, 2) + facts - _differences(first, second)
+    odds -= 6.0 * _are_rivals(first.weekdays, second.weekdays)  # which may be only a matter of time zones
+    numbers_differ = _numbers_differ(first, second)
+    if not (first.dates and second.dates):
+        if numbers_differ and days > _TOTAL_DAYS:
+            return NEVER
+        if days > _FAR_DAYS:  # but a plan may be carried out, and an old event recalled
+            odds -= 4.0 if first.statuses != second.statuses or first.is_long_ago != second.is_long_ago else 8.0
+    if not is_one_story:
+        return odds - 4.0 if names else -1.0
+    pairs = [pair for pair in product(first.first_sources, second.first_sources) if not _leads_differ(*pair)]
+    subject = max((_same_subject(*pair) for pair in pairs), default=0.0)
+    # A lone word in "s" may be a plural that opens a sentence, such as "Investigators".
+    is_plain_name = any(len(one) > 1 or one[0][-1] != "s" for key in roles for one in first.sure_names[key])
+    is_named = names and ((pairs and is_plain_name) or names + facts > 1 + numbers_differ)
+    is_placed = pairs and facts > 2 and _shared_names(first.places, second.places)
+    if not (subject or is_named or is_placed):
+        return -0.5
+    return odds + subject + cosine(first.context, second.context)
+
+
+def _same_subject(first: Source, second: Source) -> float:
+    """The share of one document's names that the other has too, or 0 if that does not show one subject."""
+    shared = len(first.name_words & second.name_words)
+    share = shared / max(min(len(first.name_words), len(second.name_words)), 1)
+    if first.written and second.written:
+        is_enough = abs(first.written - second.written).days <= _NEAR_DAYS and share >= _NEAR_SHARE
+    else:
+        is_enough = share >= _UNDATED_SHARE and not _are_rivals(first.days_named, second.days_named)
+    return share if is_enough and shared >= _LEAST_NAMES else 0.0
+
+
+def _leads_differ(first: Source, second: Source) -> bool:
+    """Whether each opens with a name or a sum of money that the other never has."""
+    return not (first.lead_marks <= second.marks or second.lead_marks <= first.marks)
+
+
+def _are_rivals(first: set[Any], second: set[Any]) -> bool:
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def _is_too_early(first: Group, second: Group) -> bool:
+    """Whether the first had happened when it was reported, and the second was then still to come."""
+    if "happened" not in first.statuses or not first.days_written:
+        return False
+    if second.dates and not first.dates:
+        return (date.fromisoformat(f"{min(second.dates)}-01-01"[:10]) - first.days_written[0]).days > 1
+    is_later_plan = second.statuses == {"possible"} and second.days_written[:1] > first.days_written[-1:]
+    return is_later_plan and _days_apart(first, second) > _NEAR_DAYS and not (first.dates and second.dates)
+
+
+def _days_apart(first: Group, second: Group) -> int:
+    own, other = first.days_written, second.days_written
+    return max(own[0] - other[-1], other[0] - own[-1]).days if own and other else 0
+
+
+def _agreement(first: Group, second: Group) -> float:
+    """What a shared place, date and number add."""
+    odds = 1.0 * bool(_shared_names(first.places, second.places))
+    if first.dates and second.dates:
+        odds += 1.2 if any(len(value) > 7 for value in first.dates & second.dates) else 0.6
+    roles = first.numbers.keys() & second.numbers.keys()
+    return odds + 2.0 * any(number > 2 for role in roles for number in first.numbers[role] & second.numbers[role])
+
+
+def _differences(first: Group, second: Group) -> float:
+    return (
+        (3.0 + bool(first.weekdays or second.weekdays)) * (first.is_long_ago != second.is_long_ago)
+        + 2.5 * (first.is_another != second.is_another)
+        + 1.5 * _are_rivals(first.statuses, second.statuses)
+    )
+
+
+def _numbers_differ(first: Group, second: Group) -> bool:
+    roles = first.numbers.keys() & second.numbers.keys()
+    return any(first.numbers[role].isdisjoint(second.numbers[role]) for role in roles)
 
 
 def _may_be_one_place(first: Group, second: Group, own: list[NameKey], other: list[NameKey]) -> bool:
@@ -58,118 +160,7 @@ def _may_be_one_place(first: Group, second: Group, own: list[NameKey], other: li
     )
 
 
-def _weekdays_differ(first: Group, second: Group) -> bool:
-    """In undated documents. Between two of them, that may be only a matter of time zones."""
-    return bool(first.weekdays and second.weekdays) and first.weekdays.isdisjoint(second.weekdays)
-
-
-def _share_date(first: Group, second: Group) -> bool:
-    return first.dates == second.dates or any(values_agree(one, other) for one in first.dates for other in second.dates)
-
-
 def _shared_names(first: list[NameKey], second: list[NameKey]) -> int:
-    if first == second:
-        return len(first)
-    return sum(any(names_agree(name, other) for other in second) for name in first)
-
-
-def _agreement(first: Group, second: Group) -> float:
-    """The log odds that shared names, numbers and dates add."""
-    odds = 0.0
-    if first.participants and second.participants:
-        sides = (first.participants, second.participants)
-        odds += 2.2 * min(_shared_names(*sides), _shared_names(*sides[::-1]), 2)
-    if first.places and second.places and _shared_names(first.places, second.places):
-        odds += 1.0
-    if first.dates and second.dates:
-        odds += 1.2 if any(len(value) > 7 for value in first.dates & second.dates) else 0.6
-    roles = first.numbers.keys() & second.numbers.keys()
-    if roles and any(number > 2 for role in roles for number in first.numbers[role] & second.numbers[role]):
-        odds += 2.0
-    return odds
-
-
-def narrow_odds(first: Group, second: Group) -> float:
-    """For a type such as Layoff, of which a story mostly has one event. The weights are set, not fitted."""
-    odds = _agreement(first, second) + 1.5 * cosine(first.context, second.context)
-    odds += 0.6 + 0.3 * cosine(first.stems, second.stems) + 0.2 * (first.lead_share + second.lead_share)
-    in_one_document = not first.sources.isdisjoint(second.sources)
-    if in_one_document and not first.sentences.isdisjoint(second.sentences):
-        odds += 0.5
-    if first.is_long_ago != second.is_long_ago:
-        odds -= 4.0 if first.weekdays or second.weekdays else 3.0
-    if _weekdays_differ(first, second):
-        odds -= 6.0
-    if first.is_another != second.is_another:
-        odds -= 2.5
-    if first.statuses.isdisjoint(second.statuses):
-        odds -= 1.5
-    roles = first.numbers.keys() & second.numbers.keys()
-    if in_one_document and any(first.numbers[role].isdisjoint(second.numbers[role]) for role in roles):
-        odds -= 1.0
-    if _written_far_apart(first, second) and not (first.dates and second.dates):
-        odds -= 4.0
-    return odds
-
-
-def _written_far_apart(first: Group, second: Group) -> bool:
-    if not (first.days_written and second.days_written):
-        return False
-    (earliest, latest), (other_earliest, other_latest) = first.days_written, second.days_written
-    return max(earliest - other_latest, other_earliest - latest) > _FAR_APART_DAYS
-
-
-def odds_across_stories(first: Group, second: Group) -> float:
-    """Documents on different subjects speak of one event only if they agree on a name and on more."""
-    if first.story == second.story or _weekdays_differ(first, second) or first.statuses.isdisjoint(second.statuses):
-        return -math.inf
-    return (
-        _agreement(first, second)
-        - 4.0
-        - 2.0 * (_written_far_apart(first, second) and not (first.dates and second.dates))
-    )
-
-
-def broad_odds(first: Group, second: Group) -> float:
-    """For a type such as Event, which says nothing of what happened, so that the triggers must."""
-    features = broad_features(first, second)
-    return _BROAD_LEAN + sum(weight * feature for weight, feature in zip(BROAD_WEIGHTS, features, strict=True))
-
-
-def broad_features(first: Group, second: Group) -> tuple[float, ...]:
-    stems = [(one, other, own * its) for one, own in first.stems.items() for other, its in second.stems.items()]
-    same, shared_sources = cosine(first.stems, second.stems), len(first.sources & second.sources)
-    in_one_document = shared_sources / min(len(first.sources), len(second.sources))
-    smaller, larger = sorted((len(first.mentions), len(second.mentions)))
-    return (
-        1.0,
-        math.sqrt(same),
-        max(weight * _spelling(one, other) * (one != other) for one, other, weight in stems),
-        max(weight * ((one, other) in _LIKE_STEMS) for one, other, weight in stems),
-        cosine(first.context, second.context),
-        cosine(first.neighbours, second.neighbours),
-        (1 - in_one_document) * cosine(first.subject, second.subject),
-        in_one_document,
-        len(first.sentences & second.sentences) / min(len(first.sentences), len(second.sentences)),
-        math.sqrt(first.lead_share * second.lead_share),
-        float(next(iter(first.stems)) in _SPEECH or next(iter(second.stems)) in _SPEECH),
-        float(first.is_long_ago != second.is_long_ago),
-        math.log(smaller),
-        same * math.log(larger),
-    )
-
-
-@lru_cache(maxsize=1 << 16)
-def _spelling(first: str, second: str) -> float:
-    """The share of the shorter stem's letter triples that the other has, as "quak" in "earthquak"."""
-    own, other = ({stem[index : index + 3] for index in range(len(stem) - 2)} for stem in (first, second))
-    return len(own & other) / max(min(len(own), len(other)), 2)
-
-
-def _by_facts(group: Group) -> tuple[Any, ...]:
-    return group.participants[:1], sorted(group.dates)[:1], group.places[:1]
-
-
-NARROW = Scorer(narrow_odds, _by_facts)
-ACROSS_STORIES = Scorer(odds_across_stories, _by_facts)
-BROAD = Scorer(broad_odds, lambda group: list(group.stems), fewest_at_once=48)
+    """How many of the shorter list the other has."""
+    short, full = sorted((first, second), key=len)
+    return sum(any(names_agree(name, other) for other in full) for name in short)

@@ -2,20 +2,22 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
 from ..model.documents_clio import Event, digest_of
-from ..values.times import MONTHS, WEEKDAYS, value_of
+from ..values.completion import complete_row
+from ..values.times import value_of
 from .fillers import Filler, filler_of
 from .sources import Source
 from .terms import fold, terms_of
 
-_WEEKDAY = re.compile("|".join(WEEKDAYS), re.IGNORECASE)
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _LONG_AGO = re.compile(
     r"\b(?:[Ii]n|of|the|an?|[A-Z][a-z]+(?: \d\d?,)?) (?P<year>19\d\d|20\d\d)\b(?! block)"
     r"|\b(?:[Ll]ast (?:year|month)|(?:years?|months?|decades?) (?:ago|earlier)|[Ee]arlier this year)\b"
-    rf"|\b(?:[Ii]n|[Ll]ast) (?P<month>{'|'.join(MONTHS).title()})\b"
+    rf"|\b(?:[Ii]n|[Ll]ast) (?P<month>{'|'.join(_MONTHS)})\b"
 )
 _ANOTHER = re.compile(
     r"\b(?:another|separate|separately|unrelated|similar|previous|earlier|second|third)(?: [\w-]+)? $"
@@ -23,9 +25,8 @@ _ANOTHER = re.compile(
     re.IGNORECASE,
 )
 _SPOKEN = re.compile(r"\b(?:said|says|told \w+|confirmed|announced|reported|identified)(?: (?:on|late|early))? $")
-_ORDINARY_WORD = re.compile(r"\b[a-z]{4}")
-_OPENING = 1500
 _CONTEXT, _CLOSE, _LONG_AGO_DAYS = 250, 30, 45
+_CROWDED_SHARE, _CROWDED_DOUBT = 0.55, 3
 
 
 @dataclass(eq=False, slots=True)
@@ -36,12 +37,11 @@ class Mention:
     stem: str  # of its trigger
     fillers: tuple[Filler, ...]
     context: tuple[str, ...]  # the terms of its sentence
-    neighbours: tuple[str, ...]  # those right beside the trigger
     value: str | None  # of its time
     is_dated_by_speech: bool  # in "died, police said on Monday", the day need not be that of the death
-    weekday: str | None
     is_long_ago: bool
     is_another: bool  # "a separate attack"
+    is_crowded: bool = False  # its type says so little that the document has several in most sentences
 
     @property
     def type(self) -> str:
@@ -71,42 +71,45 @@ def position_of(event: Event) -> tuple[int, int]:
 def mentions_of(source: Source) -> list[Mention]:
     """In the order of the text."""
     text, events = source.text, sorted(source.document["events"], key=lambda one: (position_of(one), one["type"]))
-    if not events:
-        return []
     sentences, lead = source.sentences or [(0, 0)], source.lead
     starts = [start for start, _ in sentences]
     mentions = []
     for event in events:
+        if "row" in event:
+            event["row"] = complete_row(text, event, source.written)
         start, end = position_of(event)
         sentence = max(bisect_right(starts, start) - 1, 0)
         left, right = max(sentences[sentence][0], start - _CONTEXT), min(sentences[sentence][1], end + _CONTEXT)
         before, after, time = text[left:start], text[end:right], event.get("time")
         value = time and (time["value"] if "value" in time else value_of(text, event, source.written))
-        weekday = time and not value and _WEEKDAY.search(time["text"])
         speech = time and _SPOKEN.search(text, max(time["start"] - _CLOSE, 0), time["start"])
-        clause = time["text"] if time and (weekday or value) else text[left:right]
-        fillers = [filler_of(source, argument) for argument in event["arguments"]]
-        if text[start:end][:1].isupper() and not _ORDINARY_WORD.search(text, left, right):
-            # In such a headline, a capital marks a name only if the article has it again.
-            rest = text[right : right + _OPENING]
-            fillers = [one if one.text in rest else one._replace(is_sure=False) for one in fillers]
+        clause = time["text"] if time and (value or "day" in time["text"]) else text[left:right]
         mentions.append(
             Mention(
                 source,
                 event,
                 sentence,
                 stem=next(iter(terms_of(text[start:end])), fold(text[start:end])),
-                fillers=tuple(fillers),
+                fillers=tuple(filler_of(source, argument) for argument in event["arguments"]),
                 context=tuple(dict.fromkeys(terms_of(f"{before} {after}"))),
-                neighbours=(*terms_of(before[-_CLOSE:])[-2:], *terms_of(after[:_CLOSE])[:2]),
                 value=value or None,
                 is_dated_by_speech=bool(speech and speech.start() != start),
-                weekday=weekday[0].casefold() if weekday else None,
                 is_long_ago=start >= len(lead) and _is_long_ago(clause, value or None, source.written, lead),
                 is_another=bool(_ANOTHER.search(before[-80:])),
             )
         )
+    _mark_crowded(mentions)
     return mentions
+
+
+def _mark_crowded(mentions: list[Mention]) -> None:
+    stems = defaultdict(set)
+    for one in mentions:
+        stems[one.type, one.sentence].add(one.stem)
+    total = Counter(one.type for one in mentions)
+    crowded = Counter(one.type for one in mentions if len(stems[one.type, one.sentence]) > 1)
+    for one in mentions:
+        one.is_crowded = crowded[one.type] > _CROWDED_SHARE * (total[one.type] + _CROWDED_DOUBT)
 
 
 def _is_long_ago(words: str, value: str | None, written: date | None, lead: str) -> bool:
@@ -117,6 +120,6 @@ def _is_long_ago(words: str, value: str | None, written: date | None, lead: str)
     if value:
         return value[:4] not in lead
     cue = _LONG_AGO.search(words)
-    if not cue or (written and (cue["year"] == str(written.year) or cue["month"] == MONTHS[written.month - 1].title())):
+    if not cue or (written and (cue["year"] == str(written.year) or cue["month"] == _MONTHS[written.month - 1])):
         return False
     return (cue["year"] or cue["month"] or cue[0]) not in lead

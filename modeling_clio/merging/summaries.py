@@ -2,10 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from datetime import date
 from typing import NamedTuple, NotRequired, TypedDict
 
-from .accounts import Account
+from .accounts import Account, status_of
 from .cells import DOUBTFUL_BELOW, Ranked, across_documents
 from .fillers import Filler
 from .mentions import Mention
@@ -82,24 +81,22 @@ def doubt(record: Record) -> float:
     return 1 - math.prod(sorted(min(max(chance, 0.0), 1.0) for chance in chances))
 
 
-def summarise(name: str, accounts: list[Account]) -> Merged:
-    mentions = [mention for account in accounts for mention in account.mentions]
+def summarise(name: str, accounts: list[Account], mentions: list[Mention]) -> Record:
     by_role: dict[str, list[Ranked]] = defaultdict(list)
     for account in accounts:
         for role, cell in account.cells.items():
             by_role[role].append(cell)
     cells = {role: across_documents(own) for role, own in by_role.items()}
-    record: Record = {
+    return {
         "id": name,
         "type": mentions[0].type,
-        "status": _status(mentions, accounts[0].stands_alone),
+        "status": accounts[0].status if len(accounts) == 1 else status_of(mentions),
         "date": _date(accounts),
         "score": max((one.score for one in accounts if one.score is not None), default=None),
         "roles": {role: [*map(_value, cell.values)] for role, cell in cells.items() if cell.values},
         "alternatives": {role: [*map(_value, cell.alternatives)] for role, cell in cells.items() if cell.alternatives},
         "mentions": [_trigger(mention) for mention in mentions],
     }
-    return Merged(record, mentions)
 
 
 def _trigger(mention: Mention) -> Trigger:
@@ -111,25 +108,10 @@ def _trigger(mention: Mention) -> Trigger:
     }
 
 
-def _status(mentions: list[Mention], stands_alone: bool) -> str | None:
-    """A plan has happened once half of the mentions say so, or half of the latest ones."""
-    if stands_alone and any(one.status in ("happened", None) for one in mentions):
-        return "happened"
-    stated = [(one.source.written or date.min, one.status) for one in mentions if one.status]
-    if not stated:
-        return None
-    statuses, last_day = [status for _, status in stated], max(stated)[0]
-    for own in (statuses, [status for day, status in stated if day == last_day]):
-        if 2 * own.count("happened") >= len(own):
-            return "happened"
-    return max(("possible", "negated"), key=statuses.count)
-
-
 def _date(accounts: list[Account]) -> str | None:
     """The value with most support, to which coarser values that hold it add theirs."""
-    votes: Counter[str] = Counter()
-    for account in accounts:
-        votes.update(account.dates)
+    votes = Counter(value for one in accounts for _, value in one.times if value)
+    votes = votes or Counter(value for one in accounts for value in one.days_spoken)
     return max(
         sorted(votes), key=lambda value: sum(votes[part] for part in {value[:4], value[:7], value}), default=None
     )

@@ -1,4 +1,4 @@
-"""What rules add to the network's mentions: `time.value`, and each argument's `number` and `name`."""
+"""What rules add to the network's output: the values of times, and the `number` and `name` of an argument."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import ClioError
 from ..formats.validation import CompletedAnswer
-from ..model.documents_clio import Answer, Argument, Event, Row
+from ..model.documents_clio import Answer, Argument, Event, Row, Span
 from .dates import read_date
 from .names import NameFinder
 from .numbers import number_of
@@ -22,10 +22,19 @@ def complete_mentions(document: Mapping[str, Any], events: Sequence[Event]) -> l
     """Copies of `events` with the fields that they lack. What they have stands, a null `value` included."""
     text = document["text"]
     written, names = day_written(document), NameFinder(text)
+    cells: dict[tuple[str | None, str], list[Span]] = {
+        (event.get("record"), cell["role"]): [*cell["values"]]
+        for event in events
+        if "row" in event
+        for cell in event["row"]["cells"]
+    }
     completed = []
     for event in events:
         copy = event.copy()
-        copy["arguments"] = [_complete_argument(text, argument, names) for argument in event["arguments"]]
+        copy["arguments"] = [
+            _complete_argument(text, argument, names, cells.get((event.get("record"), argument["role"]), []))
+            for argument in event["arguments"]
+        ]
         if (time := event.get("time")) and "value" not in time:
             copy["time"] = {**time, "value": value_of(text, event, written)}
         if "row" in event:
@@ -81,12 +90,12 @@ def day_written(document: Mapping[str, Any]) -> date | None:
         return None
 
 
-def _complete_argument(text: str, argument: Argument, names: NameFinder) -> Argument:
+def _complete_argument(text: str, argument: Argument, names: NameFinder, cell: list[Span]) -> Argument:
     copy = argument.copy()
     if argument.get("event") is not None:
         return copy
     if "number" not in copy and (number := number_of(text, argument)) is not None:
         copy["number"] = number
-    if "name" not in copy and (name := names.name_of(argument)):
+    if "name" not in copy and (name := names.name_of(argument, cell)):
         copy["name"] = name
     return copy

@@ -1,7 +1,7 @@
 import pytest
 
 from modeling_clio import score_documents
-from modeling_clio.model.documents_clio import span_of
+from modeling_clio.model.documents_clio import digest_of, span_of
 
 TEXT = "abcdefghij"
 
@@ -31,6 +31,16 @@ def test_b_cubed_over_the_mentions_found():
 def test_predictions_without_records_are_merged():
     scores = added(documents("record", "xxx"), documents("status", ["happened", "happened", "negated"]))
     assert (scores["b3_precision"], scores["b3_recall"]) == pytest.approx((1, 5 / 9))
+
+
+def test_the_readers_records_hold_within_a_document_and_what_it_rejected_is_not_found():
+    gold, predictions = documents("record", "xxy"), documents("record", ["p", "p", None])
+    for event in predictions[0]["events"]:
+        event["read_as"] = digest_of(event)
+    other_gold = documents("record", "z--")[0] | {"id": "b"}
+    other = {"id": "b", "text": TEXT, "events": predictions[0]["events"][:1]}
+    scores = added([*gold, other_gold], [*predictions, other])
+    assert (scores["b3_f1"], scores["b3_coverage"]) == (1, 3 / 4)
 
 
 def test_status_is_judged_where_the_gold_has_one():

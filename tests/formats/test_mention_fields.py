@@ -22,12 +22,30 @@ def span(words):
 
 
 VICTIM = {"role": "Victim", **span("officers"), "phrase": span("three officers"), "number": 3}
+COUNT = {**span("three officers"), "score": 0.5, "number": 3}
+CELLS = [
+    {"role": "Victim", "kind": "number", "values": [COUNT], "alternatives": []},
+    {
+        "role": "Means",
+        "kind": "text",
+        "values": [],
+        "alternatives": [{**span("killed"), "score": 0.25, "choice": "gun"}],
+    },
+]
+ROW = {
+    "score": 0.75,
+    "cells": CELLS,
+    "time": {**span("Tuesday"), "score": 0.5, "value": "2016-11-08"},
+    "per": "document",
+}
 KILLING = {
     "type": "Die",
     "trigger": span("killed"),
     "status": "happened",
     "time": {**span("Tuesday"), "value": "2016-11-08"},
     "record": "r1",
+    "read_as": "00c0ffee",
+    "row": ROW,
     "arguments": [{"role": "Killer", **span("He"), "name": span("Al Roy")}, VICTIM],
 }
 DOCUMENT = {"id": "a", "text": TEXT, "events": [{"type": "Flee", "trigger": span("fled"), "arguments": []}, KILLING]}
@@ -55,6 +73,18 @@ def test_they_are_read_as_written_or_as_people_type_them(tmp_path):
         ({"time": "Tuesday"}, '"time" of event 1 must be an object'),
         ({"time": {**span("Tuesday"), "value": "2016-02-30"}}, "must be YYYY, YYYY-MM or YYYY-MM-DD"),
         ({"time": {**span("Tuesday"), "value": "2016-11-08T10:00"}}, "must be YYYY, YYYY-MM or YYYY-MM-DD"),
+        ({"row": []}, '"row" of event 1 must be an object'),
+        ({"row": {"cells": []}}, '"row" of event 1 has no "score"'),
+        ({"row": {**ROW, "per": "page"}}, '"per" of "row" of event 1 must be "document"'),
+        ({"row": {**ROW, "time": {**ROW["time"], "value": "Tuesday"}}}, '"value" of "time" of "row" .* must be YYYY'),
+        ({"row": {**ROW, "cells": CELLS * 2}}, 'cell 3 of "row" of event 1 repeats the role "Victim"'),
+        ({"row": {**ROW, "cells": [{**CELLS[0], "kind": "count"}]}}, "must be one of text, number, date"),
+        ({"row": {**ROW, "cells": [{**CELLS[0], "values": [{**COUNT, "end": 30}]}]}}, '"values" of cell 1 .* differs'),
+        (
+            {"row": {**ROW, "cells": [{**CELLS[0], "values": [{**COUNT, "score": None}]}]}},
+            '"score" .* must be a number',
+        ),
+        ({"row": {**ROW, "cells": [{**CELLS[0], "values": [{**COUNT, "choice": 3}]}]}}, '"choice" .* must be a string'),
         ({"record": []}, '"record" of event 1 must be a number or a string'),
         ({"arguments": [{**VICTIM, "number": "3"}]}, '"number" of argument 1 of event 1 must be a number'),
         ({"arguments": [{**VICTIM, "phrase": {**span("three"), "end": 30}}]}, '"phrase" of argument 1 .* differs'),

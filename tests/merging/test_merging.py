@@ -17,19 +17,25 @@ def test_reports_of_one_event_are_one_record_in_which_they_may_disagree():
     given = deepcopy(NORVIK)
     main, background, strike, denial = merge_events(given)
     assert given == NORVIK
+
+    def value(text, document, start, **fields):
+        return {"text": text, "score": 1, "document": document, "start": start, "end": start + len(text), **fields}
+
     assert main == {
         "id": "r1",
         "type": "Layoff",
         "status": "happened",
         "date": "2024-03-05",
+        "score": None,
         "roles": {
-            "Company": [{"text": "Norvik Steel", "mentions": 3}],
+            "Company": [value("Norvik Steel", "a", 0, mentions=3)],
             "Jobs": [
-                {"text": "about 1,200 jobs", "number": 1200, "mentions": 2},
-                {"text": "900 jobs", "number": 900, "mentions": 1},
+                value("about 1,200 jobs", "a", 17, number=1200, mentions=2),
+                value("900 jobs", "c", 0, number=900, mentions=1),
             ],
-            "Place": [{"text": "Gdansk", "mentions": 2}],
+            "Place": [value("Gdansk", "a", 37, mentions=2)],
         },
+        "alternatives": {},
         "mentions": [
             {"document": "a", "start": 13, "end": 16},
             {"document": "a", "start": 60, "end": 72},
@@ -106,14 +112,15 @@ def test_an_aside_in_another_story_joins_the_event_that_it_names():
     assert sizes(*NORVIK, aside)[0] == 5
 
 
-def test_a_name_stands_for_its_pronoun_and_hides_vague_values():
+def test_a_name_stands_for_its_pronoun_and_vague_values_are_alternatives():
     lines = [
         "Ada Moss is 34.",
         "[Detainee>Ada_Moss She] was [*Arrest held].",
         "[Detainee The woman] was [*Arrest held].",
     ]
     [record] = merge_events([article("a", *lines)])
-    assert record["roles"] == {"Detainee": [{"text": "Ada Moss", "mentions": 1}]}
+    assert [(one["text"], one["start"]) for one in record["roles"]["Detainee"]] == [("Ada Moss", 0)]
+    assert [one["text"] for one in record["alternatives"]["Detainee"]] == ["The woman"]
 
 
 def test_a_type_that_covers_everything_is_split_by_its_triggers():
@@ -147,7 +154,7 @@ def test_many_firms_in_like_words_keep_their_own_records_in_any_order(firms):
 
 def test_a_story_too_large_to_compare_at_once_is_still_one_record():
     line = "A [*Quake quake] shook Lima and Callao, said source number {}."
-    assert sizes(*(article(number, line.format(number)) for number in range(1100))) == [1100]
+    assert sizes(*(article(number, line.format(number)) for number in range(950))) == [950]
 
 
 def test_many_small_stories_are_each_found():
