@@ -93,6 +93,7 @@ class RowReader:
             answered = iter(self.ask([question for _, questions in asking for question in questions]))
             turns = [(dialogue, list(islice(answered, len(questions)))) for dialogue, questions in asking]
 
+    @torch.no_grad()
     def ask(self, questions: Sequence[Question]) -> list[Reply]:
         asked, replies = list(map(self.asker, questions)), {}
         for batch in batches_of(range(len(asked)), lambda index: len(asked[index].marks), self.batch_tokens):

@@ -3,14 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 from transformers import PrinterCallback
 
 from ..model.lessons_clio import lesson_features
-from ..model.reader_clio import reader_losses
+from ..model.reader_clio import Answered, reader_losses
+from ..model.schema_clio import EventType, Role
 from ..training.arguments import ClioTrainingArguments
 from ..training.learners import Learner
 from ..training.trainer import ClioTrainer
@@ -19,6 +22,7 @@ from .remembering import RememberingReader
 
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS, _BATCH_SIZE = 8, 30, 400, 16
 _LEARNING_RATE = 0.1
+_MEASURED = 30  # exercises of each lesson, for the spread of its features
 # The weight of a lesson's squared change against the summed loss of its exercises, so few rows change little.
 _CAUTION, _CHOICE_CAUTION = 0.01, 0.003
 
@@ -27,7 +31,7 @@ class LessonTrainer(ClioTrainer):
     def __init__(self, reader: RememberingReader, exercises: Sequence[Exercise], folder: str) -> None:
         self.reader, self.exercises = reader, list(exercises)
         self.counts = Counter((one.type, one.role) for one in exercises)
-        self.origins = {weight: weight.detach().clone() for weight in reader.model.lessons.parameters()}
+        self.start, self.spreads = deepcopy(reader.model.lessons).requires_grad_(False), self._spreads()
         steps = math.ceil(_EPOCHS * len(exercises) / _BATCH_SIZE)
         arguments = ClioTrainingArguments(
             output_dir=folder,
@@ -54,17 +58,52 @@ class LessonTrainer(ClioTrainer):
     def _examples(self, *_: Any) -> tuple[Any, Any]:
         return self.exercises, lambda exercises: {"answers": exercises}
 
+    def _features(self, label: Answered | Chosen) -> tuple[Tensor, Tensor]:
+        """The logits without any lesson, and what a lesson reads."""
+        if isinstance(label, Chosen):
+            return label.logits, label.features
+        (states,) = self.reader.encode([label.asked])
+        return self.reader.model.reader.logits(states[0]), lesson_features(states)
+
+    @torch.no_grad()
+    def _spreads(self) -> dict[tuple[EventType, Role], tuple[Tensor, Tensor]]:
+        """Each feature's mean and scale. A few are large in every word, and would drown those that tell words apart."""
+        spreads = {}
+        for key in self.counts:
+            own = [one.label for one in self.exercises if (one.type, one.role) == key][:_MEASURED]
+            features = torch.vstack([self._features(label)[1] for label in own])
+            deviations = features.std(0, correction=0)
+            scales = (deviations + deviations.mean()).clamp(min=1e-4) * features.shape[1] ** 0.5 / 2
+            spreads[key] = features.mean(0), scales
+        return spreads
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        """The layers learn a change, on features in their own scale, which is then added to the lessons as they were."""
+        lessons = self.reader.model.lessons
+        for weight in lessons.parameters():
+            weight.detach().zero_()
+        output = super().train(*args, **kwargs)
+        for key, layer, start in zip(lessons.asked, lessons.layers, self.start.layers, strict=True):
+            mean, scales = self.spreads.get(key, (0, 1))
+            change = layer.weight.detach() / scales
+            layer.load_state_dict(
+                {"weight": start.weight + change, "bias": start.bias + layer.bias - (change * mean).sum(1)}
+            )
+        return output
+
     def compute_loss(self, model: Any, inputs: dict[str, Any], *_: Any, **__: Any) -> Tensor:  # type: ignore[override]
         return torch.stack(list(map(self._loss, inputs["answers"]))).mean()
 
     def _loss(self, exercise: Exercise) -> Tensor:
-        model, label = self.reader.model, exercise.label
-        lesson = model.lessons.of(exercise.type, exercise.role)
-        change = sum((weight - self.origins[weight]).square().sum() for weight in lesson.parameters())
-        change = change / self.counts[exercise.type, exercise.role]
+        key, label = (exercise.type, exercise.role), exercise.label
+        layer, (mean, scales), (logits, features) = (
+            self.reader.model.lessons.of(*key),
+            self.spreads[key],
+            self._features(label),
+        )
+        weight = layer.weight / scales
+        logits = logits + self.start.of(*key)(features) + F.linear(features, weight, layer.bias - weight @ mean)
+        change = layer.weight.square().sum() / self.counts[key]
         if isinstance(label, Chosen):
-            chances = (label.logits + lesson(label.features)).log_softmax(-1)
-            return _CHOICE_CAUTION * change - chances[label.right].mean()
-        (states,) = self.reader.encode([label.asked])
-        logits = model.reader.logits(states[0]) + lesson(lesson_features(states))
+            return _CHOICE_CAUTION * change - logits.log_softmax(-1)[label.right].mean()
         return _CAUTION * change + reader_losses(logits[None], [label]).sum()

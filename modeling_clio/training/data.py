@@ -20,6 +20,7 @@ from ..model.words_clio import find_words, plain_spelling
 from .arguments import DataArguments
 from .labelling import labelling_of
 from .mixture import load_mixture
+from .reader_examples import tables_of
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +69,8 @@ def load_training_data(arguments: DataArguments, seed: int) -> TrainingData:
     else:
         raise ClioError("there is nothing to train on: give --train_file or --dataset")
 
+    if any(map(tables_of, train)):
+        return TrainingData(name, train, [], stated)
     schema = schema or schema_of(train)
     train = _without_ids(train, arguments.leave_out or [])
     if dev is None:

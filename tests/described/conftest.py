@@ -1,6 +1,7 @@
 """Tiny models that read schemas. The random test encoder is their label encoder too."""
 
 import json
+from random import Random
 
 import pytest
 
@@ -16,6 +17,12 @@ DESCRIBED = {
     },
     "Arrest": {"examples": ["arrested"], "roles": ["Jailer", "Detainee", "Place"]},
     "Die": {"examples": ["murdered"], "roles": ["Victim", "Killer"]},
+}
+RAID = {
+    "Attack": {
+        **DESCRIBED["Attack"],
+        "roles": {"Attacker": "gunmen", "Place": "town", "Held": {"description": "men", "kind": "number"}},
+    }
 }
 
 
@@ -63,4 +70,35 @@ def two_head_dir(tiny_recipe, tiny_model_dir, tiny_encoder_dir, mixture, tmp_pat
 
 @pytest.fixture(scope="session")
 def extract(two_head_dir):
-    return load_pipeline(two_head_dir, device="cpu")
+    return load_pipeline(two_head_dir, device="cpu", backend="torch")
+
+
+@pytest.fixture(scope="session")
+def raids():
+    """Forty reports that are labelled as tables. Every third names no town."""
+    rng, documents = Random(0), []
+    for number in range(40):
+        who, town = rng.choice(["Rebels", "Pirates", "Soldiers"]), rng.choice(["Lyon", "Petra", "Kestrel"])
+        text = f"{who} raided a bank. The weather stayed mild{f' in {town}' * bool(number % 3)}. Police arrested {number} men."
+        cells = {"Attacker": who, "Place": town, "Held": f" {number}"}
+        spans = {role: [[text.index(its), text.index(its) + len(its)]] for role, its in cells.items() if its in text}
+        row = {"mentions": [[len(who) + 1, len(who) + 7]], "cells": spans}
+        tables = [{"schema": RAID, "rows": [row], "none": []}]
+        documents.append({"id": f"raid-{number}", "text": text, "events": [], "tables": tables})
+    return documents
+
+
+@pytest.fixture(scope="session")
+def raid_schema():
+    return RAID
+
+
+@pytest.fixture(scope="session")
+def reader_dir(tiny_recipe, two_head_dir, tiny_encoder_dir, raids, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reader")
+    (folder / "raids.jsonl").write_text("".join(json.dumps(one) + "\n" for one in raids))
+    flags = f"--model_name_or_path {two_head_dir} --reader_encoder {tiny_encoder_dir} --freeze_encoder true "
+    flags += f"--train_file {folder}/raids.jsonl --validation_file {folder}/raids.jsonl --passage_size 60 "
+    flags += f"--learning_rate 3e-3 --head_learning_rate 1e-2 --max_steps 300 --output_dir {folder}/model"
+    run_recipe(load_recipe(str(tiny_recipe), flags.split()))
+    return folder / "model"
