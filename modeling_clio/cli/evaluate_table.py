@@ -9,7 +9,6 @@ from typing import Any
 
 from ..errors import ClioError, InputError
 from ..evaluation.table_scores import FoundRow, TableScores, score_table
-from ..formats.inputs.corpus import open_corpus
 from ..formats.inputs.items import InputOptions
 from ..formats.jsonl import read_documents, read_json_lines
 from ..formats.schema import load_schema
@@ -18,12 +17,14 @@ from ..merging.records import MERGES, merge_events
 from ..model.schema_clio import EventSchema
 from ..tables.coded import CodedDocument, read_coded, schema_of_tables
 from ..tables.saved import is_table
+from ..values.date_columns import open_dated_corpus
+from ..values.dates import DATE_ORDERS
 from .comparing import counts_table
 from .terminal import counted
 
 logger = logging.getLogger(__name__)
 
-_MODEL_FLAGS = ("documents", "model", "text_column", "id_column", "date_column")
+_MODEL_FLAGS = ("documents", "model", "text_column", "id_column", "date_column", "date_order")
 TABLE_FLAGS = ("schema", "merge", *_MODEL_FLAGS)
 
 
@@ -35,6 +36,7 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="M", help="a folder, a Hub id or fast (default: the starter)")
     for name, meaning in (("text", "text"), ("id", "id"), ("date", "day of writing")):
         add(f"--{name}-column", metavar="NAME", help=f"the documents' column with the {meaning} (default: {name})")
+    add("--date-order", choices=DATE_ORDERS, help="for days of writing such as 06/03/2024")
 
 
 def refuse_flags(args: argparse.Namespace, names: Iterable[str], case: str) -> None:
@@ -70,8 +72,10 @@ def _of_model(args: argparse.Namespace, schema: EventSchema | None) -> TableScor
 
 
 def _documents(args: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    options = InputOptions(None, args.text_column or "text", args.id_column, args.encoding, args.date_column)
-    with open_corpus(args.documents, options) as corpus:
+    options = InputOptions(
+        None, args.text_column or "text", args.id_column, args.encoding, args.date_column, args.date_order
+    )
+    with open_dated_corpus(args.documents, options) as corpus:
         for entry in corpus:
             if isinstance(entry, InputError):
                 raise entry

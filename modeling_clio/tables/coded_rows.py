@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from ..errors import ClioError
-from ..formats.inputs.items import find_name
 from ..formats.validation import quote
 from ..model.documents_clio import STATUSES
 from ..model.schema_clio import EventSchema, EventType, Role
@@ -57,7 +56,7 @@ class RowReader:
         for role in schema.role_names:  # a number's column may be all that is left of its role
             if role not in self.roles and (name := _beside(free, f"{column_of(role, schema.role_names)}_number")):
                 self.roles[role] = name
-        self.own = {own: name for own in (*OWN_COLUMNS, "text") if (name := find_name(free, own))}
+        self.own = {own: name for own in (*OWN_COLUMNS, "text") if (name := same_name(free, own))}
         known = {name for own in (self.roles, self.numbers, self.periods, self.own) for name in own.values()}
         self.unknown = [name for name in names if name not in known and not is_passed_over(name)]
         self.holds_texts = "text" in self.own and "document_ids" not in self.own
@@ -157,7 +156,7 @@ class RowReader:
     def _with_number(self, line: Line, role: Role, values: list[str]) -> list[str] | None:
         """Either of the two columns may have been corrected. The number that CLIO wrote shows which."""
         column = self.numbers[role.name]
-        typed = self._figure(line.cells.get(column, "").strip(), column)
+        typed = self._figure(line.cells.get(column, "").strip().rstrip("-–—"), column)
         noted = re.search(rf"(?:^|; ){re.escape(column)}=([^;]*)", self.get(line, AS_WRITTEN), re.IGNORECASE)
         number, written = numbers_of(typed), numbers_of(noted[1] if noted else "")
         if typed and typed != UNSURE and not number:

@@ -11,6 +11,7 @@ from ..formats.schema import load_schema
 from ..formats.validation import quote
 from ..merging.records import check_merge, merge_mentions
 from ..model.schema_clio import EventSchema
+from ..values.dates import DATE_ORDERS, order_of_column, settled_date
 from .frames import as_frame
 from .outputs import check_order, in_order
 from .sheets import record_sheet
@@ -26,6 +27,7 @@ def event_table(
     text_column: str = "text",
     id_column: str | None = None,
     date_column: str | None = None,
+    date_order: str | None = None,
     **parameters: Any,
 ) -> pd.DataFrame:
     """A data frame with one row per record.
@@ -39,12 +41,19 @@ def event_table(
         order: `documents` puts first the rows with most of them, and `doubt` those whose correction teaches most.
         text_column, id_column, date_column: The fields with the text, the id and the day of writing. A document with
             no id gets its label in a frame's index, or its position from 1.
+        date_order: `day-first` or `month-first`, for days such as 06/03/2024 where no other shows the order.
         parameters: For `load_pipeline`, such as `threshold`, `device` and `backend`.
     """
     check_merge(merge)
     check_order(order)
+    if date_order not in (None, *DATE_ORDERS):
+        raise ClioError(f"date_order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
     described = None if schema is None else load_schema(schema)
     documents = list(_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
+    shown = order_of_column(one.get("date") for one in documents)
+    for document in documents:
+        if day := settled_date(document.get("date"), lambda: shown or date_order):
+            document["date"] = day
     add_events(documents, described, model, **parameters)
     return as_frame(record_sheet(in_order(merge_mentions(documents, merge), order), described))
 

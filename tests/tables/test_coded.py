@@ -185,7 +185,7 @@ def test_any_cell_survives_any_separator_and_order_of_columns(tmp_path):
 
 
 def test_a_column_settles_its_numbers_and_what_is_no_number_does_not_count(typed, caplog):
-    heights = said(typed("id;Height\na;2,5\nb;１.２００\nc;n/a"), FALLS)
+    heights = said(typed("Id;Height;Time Text\na;2,5;now\nb;１.２００;\nc;n/a;"), FALLS)
     assert heights == {"a": [{"Height": ["2.5"]}], "b": [{"Height": ["1200"]}], "c": [{}]}
     assert 'row 4: "n/a" in Height is no number' in caplog.text
 

@@ -21,7 +21,7 @@ def table(tmp_path):
     def run(output, *flags, documents=NORVIK, status=0):
         write_documents(documents, tmp_path / "in.jsonl")
         target = ["--output", str(tmp_path / output)] if output else []
-        assert main(["table", str(tmp_path / "in.jsonl"), "--model", "never/loaded", *target, *flags]) == status
+        assert main(["table", str(tmp_path / "in.jsonl"), *target, *flags]) == status
         return output and tmp_path / output
 
     return run
@@ -208,3 +208,9 @@ def test_by_doubt_a_documents_rows_stay_together(table):
     assert list(pd.read_csv(table("out.csv", "--order", "doubt", documents=FIRES))["document_ids"]) == ["b", "a", "c"]
     with pytest.raises(ClioError, match="order must be one of documents, doubt"):
         event_table(FIRES, order="score")
+
+
+def test_a_day_of_writing_is_settled_by_its_column_or_by_the_order_given():
+    cut = article("a", "Norvik [*Layoff cut] jobs [time yesterday].", date="06/03/2024")
+    assert event_table([cut, article("b", "", date="25/03/2024")])["period"][0] == "2024-03-05"
+    assert event_table([cut], date_order="month-first")["period"][0] == "2024-06-02"
