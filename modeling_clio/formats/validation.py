@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NotRequired, cast
+from typing import Any, cast
 
 from ..errors import ClioError, InputError
 from ..model.documents_clio import (
@@ -28,13 +28,6 @@ from .files import PathLike
 Fields = dict[str, Any]
 
 _KIND_NAMES = {str: "a string", list: "a list", dict: "an object", int: "a whole number"}
-
-
-class CompletedAnswer(Answer):
-    """With what the rules for numbers and dates add."""
-
-    number: NotRequired[int | float]
-    value: NotRequired[str]
 
 
 def check_document(
@@ -213,7 +206,7 @@ def _check_row(row: Any, text: str, owner: str) -> Fields:
 
 def _check_answer(answer: Any, text: str, owner: str) -> Fields:
     _check_value("score", field(answer, "score", object, owner), text, f'"score" of {owner}')
-    return _check_optional(_check_span(answer, text, owner), CompletedAnswer, text, owner)
+    return _check_optional(_check_span(answer, text, owner), Answer, text, owner)
 
 
 def _is_date(value: Any) -> bool:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from datetime import date
 from functools import cached_property
-from typing import cast
 
-from ..formats.validation import CompletedAnswer
 from ..model.documents_clio import Answer, Argument, Cell, Event, Row, digest_of
 from ..values.completion import answer_of_kind
 from .cells import Ranked, from_arguments, says_the_same
@@ -46,7 +44,7 @@ class Account:
         """The words that date the event itself, and their values."""
         timed = [one for one in self._voters if "time" in one.event]
         if not timed and self.row and (time := self.row.get("time")):
-            return [(time["text"], cast(CompletedAnswer, time).get("value"))]
+            return [(time["text"], time.get("value"))]
         return [(one.event["time"]["text"], one.value) for one in timed if self.row or not one.is_dated_by_speech]
 
     @property

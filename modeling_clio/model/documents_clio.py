@@ -46,6 +46,8 @@ class Answer(Span):
 
     score: float
     choice: NotRequired[str]  # the one of the role's `choices` that they stand for
+    number: NotRequired[int | float]
+    value: NotRequired[str]  # of a date: YYYY, YYYY-MM or YYYY-MM-DD
 
 
 class Cell(TypedDict):

@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from ..errors import ClioError
-from ..formats.validation import CompletedAnswer
 from ..model.documents_clio import Answer, Argument, Event, Row, Span
 from .dates import read_date
 from .names import NameFinder
@@ -63,7 +62,7 @@ def complete_row(text: str, event: Event, written: date | None) -> Row:
     return row
 
 
-def answer_of_kind(text: str, event: Event, written: date | None, answer: Answer, kind: str) -> CompletedAnswer | None:
+def answer_of_kind(text: str, event: Event, written: date | None, answer: Answer, kind: str) -> Answer | None:
     """None if it is not the number or the date that `kind` asks for. "Tuesday" is a date even in an undated text."""
     done = _complete_answer(text, event, written, answer, kind)
     if kind == "date" and "value" not in done:
@@ -71,13 +70,13 @@ def answer_of_kind(text: str, event: Event, written: date | None, answer: Answer
     return None if kind == "number" and "number" not in done else done
 
 
-def _complete_answer(text: str, event: Event, written: date | None, answer: Any, kind: str) -> CompletedAnswer:
+def _complete_answer(text: str, event: Event, written: date | None, answer: Any, kind: str) -> Answer:
     found: dict[str, Any] = {}
     if kind == "date":
         found["value"] = answer.get("value") or value_of(text, {**event, "time": answer}, written)
     elif "number" not in answer and (kind == "number" or "choice" not in answer):
         found["number"] = number_of(text, answer, expected=True) if kind == "number" else number_of(text, answer)
-    done: CompletedAnswer = answer | {name: value for name, value in found.items() if value is not None}
+    done: Answer = answer | {name: value for name, value in found.items() if value is not None}
     return done
 
 

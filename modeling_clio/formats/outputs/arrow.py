@@ -6,8 +6,7 @@ from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 import pyarrow
 
-from ...model.documents_clio import Answer, Event
-from ..validation import CompletedAnswer
+from ...model.documents_clio import Event
 
 _SCALARS = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
 
@@ -15,7 +14,7 @@ _SCALARS = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64(
 def arrow_type(annotation: Any, without: Collection[str] = ()) -> pyarrow.DataType:
     """Of a type in `documents_clio`, which alone declares the shape. An absent field is null."""
     if is_typeddict(annotation):
-        hints = get_type_hints(CompletedAnswer if annotation is Answer else annotation).items()
+        hints = get_type_hints(annotation).items()
         return pyarrow.struct([(name, arrow_type(hint, without)) for name, hint in hints if name not in without])
     options = [option for option in get_args(annotation) if option is not NoneType]
     if get_origin(annotation) is list:
