@@ -296,6 +296,12 @@ def test_the_whole_article_is_read_and_nothing_beside_it(tmp_path, layout):
     assert text_of(tmp_path / "a.html", content) == "\n\n".join([*PARAGRAPHS[1:], "Kestrel Air grounded nine planes."])
 
 
+def test_a_text_in_nested_sections_is_read_to_its_end(tmp_path):
+    content = f"<div><section><section>{STORY}</section><section>{STORY}</section></section>"
+    content += f"<section><section>{STORY.replace('Norvik', 'Kestrel')}</section></section></div>"
+    assert "Kestrel" in text_of(tmp_path / "a.html", content)
+
+
 @pytest.mark.parametrize("name", ["a.html", "a.md", "a.eml"])
 def test_breaks_and_raised_marks_read_as_they_look(tmp_path, name):
     content = "<p>It let<br>40<sup><a href=#n>[3]</a></sup> or 4<b>5</b><sup>1,2</sup> go<br><br>"

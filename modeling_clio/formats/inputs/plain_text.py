@@ -62,7 +62,7 @@ def read_email(path: Path, options: InputOptions, warn: Warn) -> Items:
     if attached := [part.get_filename() or part.get_content_type() for part in message.iter_attachments()]:
         warn(f"{path}: save its attachments to have them read: {', '.join(attached)}")
     sent = getattr(message["date"], "datetime", None)
-    about = {"title": str(message["subject"] or ""), "date": sent and sent.date().isoformat()}
+    about = {"title": str(message["subject"] or "").strip(), "date": sent and sent.date().isoformat()}
     if not (text := titled(text, about["title"])):
         raise NotReadableError(path, None, "is an e-mail with no text")
     yield whole_file(path, text, **{name: value for name, value in about.items() if value})

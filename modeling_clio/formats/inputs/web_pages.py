@@ -86,7 +86,7 @@ def _keep_article(tree: Any) -> None:
             aside.attrib.clear()
         else:
             aside.drop_tree()
-    _mark_whole(frames, [part for part, length in prose.items() if length >= _SHORTEST_PART and part is not main])
+    _mark_whole(frames, {part: length for part, length in prose.items() if length >= _SHORTEST_PART})
 
 
 def _is_aside(element: Any) -> bool:
@@ -96,20 +96,24 @@ def _is_aside(element: Any) -> bool:
     return element.tag in _MENU_TAGS or named
 
 
-def _mark_whole(frames: list[Any], others: list[Any]) -> None:
+def _mark_whole(frames: list[Any], prose: dict[Any, float]) -> None:
     """The article's other parts are in its `<article>` or `<main>`, beside its longest part, or of the same class."""
     main = frames[0]
     reach = next((place for place, frame in enumerate(frames) if frame.tag in ("article", "main")), 1)
     places, widest = {frame: place for place, frame in enumerate(frames)}, 0
-    for part in others:
+    held = [0.0] * len(frames)
+    for part, length in prose.items():
         path = [part, *part.iterancestors()]
         shared = next((frame for frame in path if frame in places), None)
         if shared is None or any(
             one.tag == "article" and one.xpath(".//h1 | .//h2") for one in path[: path.index(shared)]
         ):
             continue  # It was dropped, or is another article.
+        held[places[shared]] += length
         if places[shared] <= reach or (part.get("class") and part.get("class") == main.get("class")):
             widest = max(widest, places[shared])
+    while widest and frames[widest].tag not in ("article", "main") and sum(held[: widest + 1]) < 0.9 * sum(held):
+        widest += 1  # A section of a long text is not its whole.
     if widest and (whole := frames[widest]).tag != "html":
         frame = whole.makeelement("div", itemprop="articleBody")
         frame.text, whole.text = whole.text, None
