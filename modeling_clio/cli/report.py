@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..formats.files import atomic_output, check_suffix, refuse_overwrite
 from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.jsonl import json_lines, read_documents
+from ..formats.schema import load_schema
 from ..merging.records import MERGES
 from ..model.documents_clio import Document
 from .extract import add_extraction_arguments, with_events
@@ -35,9 +36,10 @@ def run(args: argparse.Namespace) -> None:
     if args.format is None and len(args.input) == 1 and _opens_with_events(Path(args.input[0]), args.encoding):
         args.format = "jsonl"
     gold = None if args.gold is None else list(read_documents(args.gold, encoding=args.encoding))
+    schema = None if args.schema is None else load_schema(args.schema, encoding=None)
 
     def write(documents: Iterator[Document]) -> None:
-        page = render_report(documents, gold, title=_title(args), merge=args.merge)
+        page = render_report(documents, gold, title=_title(args), merge=args.merge, schema=schema)
         with atomic_output(args.output) as file:
             file.write(page)
 

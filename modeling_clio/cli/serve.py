@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from functools import partial
 from importlib.util import find_spec
 
 from ..errors import ClioError
@@ -19,11 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if find_spec("gradio") is None:
-        raise ClioError('clio serve needs Gradio: run pip install -e ".[serve]" in the checkout')
+    if not all(map(find_spec, ("fastapi", "python_multipart", "uvicorn"))):
+        raise ClioError('clio serve needs the serve extra: run pip install -e ".[serve]" in the checkout')
     schema = None if args.schema is None else load_schema(args.schema, encoding=None)
     from ..display.local.server import LocalPage
     from ..opening.loading import load_pipeline
+    from ..teaching import teach
 
     try:
         pipe = load_pipeline(args.model, device=args.device, backend=args.backend)
@@ -31,7 +33,8 @@ def run(args: argparse.Namespace) -> None:
         pipe("A test.", schema=schema)
     except ValueError as error:
         raise ClioError(str(error)) from None
-    page = LocalPage(pipe, schema=args.schema, encoding=args.encoding)
+    teach_it = partial(teach, model=args.model, backend=args.backend, device=args.device)
+    page = LocalPage(pipe, teach_it, schema=args.schema, encoding=args.encoding)
     print(f"CLIO is at {page.launch(host=args.host, port=args.port)} (Ctrl-C stops it)", flush=True)
     try:
         while True:

@@ -1,19 +1,23 @@
 """What the browser draws for a document: one entry per mention, with gold and predictions merged where they agree."""
 
-from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
 from ..formats.pages import page_of
+from ..merging.fillers import filler_of
+from ..merging.sources import read_sources
 from ..model.documents_clio import Argument, Document, Event, Span, Time
 from ..model.sentences_clio import sentence_spans
+from ..values.completion import day_written
+from .value_views import ValueView, value_view
+
+CHECKED = "checked_in_clio"  # the field of a document whose rows a person has confirmed
 
 # Every inner event also has rows of its own, so the rest of a larger tree is still on the page.
 _MOST_BRANCHES = 40
-_EVIDENCE_REACH = 400
 
 Branch = tuple[int, str]  # the depth and the label of a line of a tree
 
@@ -53,7 +57,7 @@ class Entry(Item):
     time: Time | None = None
     parts: list[Part] = field(default_factory=list)
     records: list[str] = field(default_factory=list)  # several only where gold joins predictions that share a trigger
-    evidence: tuple[int, int] = (0, 0)
+    missed: list[ValueView] = field(default_factory=list)  # the arguments that only the gold has
     page: int | None = None
 
     def part_at(self, span: Span, role: str | None = None) -> Part:
@@ -66,16 +70,24 @@ class Entry(Item):
 
 @dataclass
 class DocumentView:
+    """The browser keeps corrections under `key`, which changes with the text, and once they are written into it."""
+
     id: str
+    key: str
     text: str
+    sentence_starts: list[int]
+    written: str | None
+    checked: bool
     fields: list[tuple[str, str]]
     entries: list[Entry]
     compared: bool
     has_prediction: bool
 
 
-def view_of(prediction: Document | None, gold: Document | None = None, records: Sequence[str] = ()) -> DocumentView:
-    """Lay out a document's mentions in reading order. `records` has the id of each predicted one's record.
+def view_of(
+    prediction: Document | None, gold: Document | None = None, records: Mapping[int, str] | None = None, name: str = ""
+) -> DocumentView:
+    """Lay out a document's mentions in reading order. `records` has the predicted ones' records, by their positions.
 
     With `gold`, mentions agree on type and trigger span, as for `trigger_f1` and `argument_f1`. Where one has no
     trigger, all the document's mentions of that type are compared as one, as for `ed_f1` and `eae_f1`.
@@ -88,17 +100,32 @@ def view_of(prediction: Document | None, gold: Document | None = None, records: 
         for position, event in enumerate(events):
             entry = entries.setdefault(_match_key(event, whole_types) if gold else position, Entry(event["type"]))
             _add_event(entry, event, is_gold, by_id)
-            if records and not is_gold and records[position] not in entry.records:
+            if records and not is_gold and position in records and records[position] not in entry.records:
                 entry.records.append(records[position])
     document: dict[str, Any] = {**(gold or {}), **(prediction or {})}
-    sentences = sentence_spans(document["text"]) if entries else []
+    text, written = document["text"], day_written(document)
+    key = sha256(ascii([name, text, document.get(CHECKED)]).encode()).hexdigest()[:16]
     for entry in entries.values():
         entry.parts.sort(key=lambda part: (part.role is not None, part.start, part.end))
-        if entry.parts:
-            entry.evidence, entry.page = _evidence(entry.parts, sentences), page_of(document, entry.parts[0].start)
-    in_order = sorted(entries.values(), key=lambda entry: entry.parts[0].start if entry.parts else -1)
-    fields = _plain_fields(document)
-    return DocumentView(document["id"], document["text"], fields, in_order, gold is not None, prediction is not None)
+        entry.page = page_of(document, entry.parts[0].start) if entry.parts else None
+    for source in read_sources([gold] if gold else []):
+        for event, checked in zip(sides[-1][0], source.document["events"], strict=True):
+            entry = entries[_match_key(event, whole_types)]
+            for given, argument in zip(event["arguments"], checked["arguments"], strict=True):
+                if entry.part_at(given, given["role"]).kept_until is None:
+                    entry.missed.append(value_view(filler_of(source, argument), key))
+    return DocumentView(
+        id=document["id"],
+        key=key,
+        text=text,
+        sentence_starts=[start for start, _ in sentence_spans(text)],
+        written=written and str(written),
+        checked=CHECKED in document,
+        fields=_plain_fields(document),
+        entries=sorted(entries.values(), key=lambda entry: entry.parts[0].start if entry.parts else -1),
+        compared=gold is not None,
+        has_prediction=prediction is not None,
+    )
 
 
 def kept_until(scored: Event | Argument) -> float:
@@ -145,19 +172,10 @@ def _branches(event: Event, by_id: dict[str, Event], depth: int) -> Iterator[Bra
             yield from _branches(inner, by_id, depth + 1)
 
 
-def _evidence(parts: list[Part], sentences: list[tuple[int, int]]) -> tuple[int, int]:
-    """The sentences of the first part and of those near it."""
-    lowest, highest = parts[0].start - _EVIDENCE_REACH, parts[0].end + _EVIDENCE_REACH
-    edges = [edge for part in parts for edge in (part.start, part.end - 1) if lowest <= edge < highest]
-    holding = [sentences[max(bisect_right(sentences, edge, key=itemgetter(0)) - 1, 0)] for edge in edges if sentences]
-    start, end = min([parts[0].start, *(one[0] for one in holding)]), max([parts[0].end, *(one[1] for one in holding)])
-    return max(start, lowest), min(end, highest)
-
-
 def _plain_fields(document: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The document's own columns, such as a date or a source."""
     return [
         (name, str(value))
         for name, value in document.items()
-        if name not in ("id", "text") and isinstance(value, str | int | float) and value != ""
+        if name not in ("id", "text", CHECKED) and isinstance(value, str | int | float) and value != ""
     ]

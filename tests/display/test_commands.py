@@ -84,14 +84,14 @@ def test_report_extracts_where_there_are_no_events(tmp_path, tiny_model_dir, tra
 
 
 def test_serve_names_the_line_of_a_fault_in_its_schema(tmp_path, capsys):
-    pytest.importorskip("gradio", reason="the serve extra is not installed")
+    pytest.importorskip("fastapi", reason="the serve extra is not installed")
     (tmp_path / "s.yaml").write_text("Recall:\n  rols: [Company]\n")
     assert main(["serve", "--schema", "s.yaml"]) == 1
     assert "s.yaml:2: " in capsys.readouterr().err
 
 
 def test_serve_names_the_extra_that_it_needs(monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "gradio", None)
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert main(["serve"]) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert "[serve]" in line

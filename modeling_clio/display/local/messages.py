@@ -6,11 +6,29 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...errors import InputError
+
 _REWORDINGS = {
     r"--encoding (.*) is not a known text encoding": r"\1 is not a known text encoding; see File options",
     r"; if it is one of .*--format": "; upload text, a web page, a PDF, a Word document or a table",
     r"with --(encoding|text-column|date-column)": "under File options",
 }
+# By what a parser says. The last fits anything.
+_SYNTAX_FAULTS = {
+    "a flow": "a bracket is not closed, or a comma is missing",
+    "quoted scalar": "a quotation mark is not closed",
+    "simple key": "a colon is missing after the name",
+    "JSON": "check the commas, brackets and quotation marks",
+    "": "check the indentation, and put quotes around text that opens with a sign such as * or @",
+}
+
+
+def schema_fault(error: InputError) -> str:
+    cause = error.cause
+    if cause.startswith("not valid "):
+        advice = cause.rpartition("; ")[2] if "; " in cause else None
+        cause = advice or next(words for sign, words in _SYNTAX_FAULTS.items() if sign in cause)
+    return f"Line {error.line} of the schema: {cause}" if error.line else cause
 
 
 def for_the_page(message: str) -> str:

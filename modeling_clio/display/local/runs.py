@@ -8,6 +8,7 @@ from typing import Any
 
 from ...merging.records import merge_mentions
 from ...model.documents_clio import Document
+from ...model.schema_clio import EventSchema
 from ..findings import Findings, findings_of
 from .messages import collecting_warnings
 from .uploads import as_lines
@@ -21,15 +22,30 @@ class Result:
 
 
 class Run:
-    """`finish` works in one thread, while another reads `progress` and may set `stopped`."""
+    """`finish` works in one thread, while another reads `progress` and may set `stopped`.
+
+    A document that has `events` keeps them.
+    """
 
     def __init__(self, pipe: Any, documents: list[Document], parameters: dict[str, Any]) -> None:
         self.documents, self.parameters = documents, parameters
+        self._waiting = [document for document in documents if "events" not in document]
+        self.cells = 0  # that the reader has been asked. Their total is not known beforehand
         self.started = self.stopped = False
-        self._characters = max(sum(len(document["text"]) for document in documents), 1)
+        self._characters = max(sum(len(document["text"]) for document in self._waiting), 1)
         self._done = 0.0
         self._pipe = copy(pipe)
         self._pipe.processor = _WatchedProcessor(pipe.processor, self)
+        self._pipe.row_reader = lambda *settings: self._watched(pipe.row_reader(*settings))
+
+    def _watched(self, reader: Any) -> Any:
+        def encode(asked: Sequence[Any]) -> Any:
+            self.advance(0)
+            self.cells += len(asked)
+            return type(reader).encode(reader, asked)
+
+        reader.encode = encode
+        return reader
 
     @property
     def progress(self) -> float | None:
@@ -44,9 +60,14 @@ class Run:
     def finish(self) -> Result:
         self.started = True
         with collecting_warnings() as warnings:
-            events = self._pipe(self.documents, **self.parameters)
-            found: list[Document] = [{**one, "events": own} for one, own in zip(self.documents, events, strict=True)]
-            findings = findings_of({document["id"]: document for document in found}, merge_mentions(found))
+            events = iter(self._pipe(self._waiting, **self.parameters))
+            found: list[Document] = [
+                one if "events" in one else {**one, "events": next(events)} for one in self.documents
+            ]
+            schema: EventSchema = self.parameters.get("schema") or self._pipe.schema
+            findings = findings_of({document["id"]: document for document in found}, merge_mentions(found), schema)
+        if kept := len(found) - len(self._waiting):
+            warnings.append(f"Events that came in the files are kept, whatever the schema: {kept:,} of the documents.")
         return Result(findings, as_lines(found), warnings)
 
 

@@ -1,6 +1,8 @@
 """The schemas that the page offers, and what it says of the one in its editor."""
 
-from dataclasses import dataclass
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,20 @@ from ...formats.files import open_text
 from ...formats.schema import parse_schema, schema_path
 from ...model.schema_clio import EventSchema, EventType
 from ..type_names import readable_names
+from .messages import schema_fault
 
 READY = ("company-news", "disasters", "courts", "politics")
+_COMMENT = re.compile(r"""(?<!\S)(?:"[^"\n]*"|'[^'\n]*'|(#.*))""")
+
+
+@dataclass
+class Keys:
+    """What the page's controls say of a type, or of a role."""
+
+    per_document: bool = False
+    kind: str = "text"
+    several: bool = False
+    choices: tuple[str, ...] = ()
 
 
 @dataclass
@@ -34,8 +48,8 @@ class Schemas:
     """The page opens on the first of `choices`: the file or name that was `given`, or else the model's own."""
 
     def __init__(self, pipe: Any, given: str | None) -> None:
-        self._config = pipe.model.config
-        self._own = Choice("The model's own", _as_yaml(self._config.event_schema))
+        self._config, self.own = pipe.model.config, pipe.schema
+        self._own = Choice("The model's own", _as_yaml(self.own))
         choices = [self._own, *(_from_file(name) for name in READY if name != given)]
         self.choices = [] if not pipe.reads_schemas else choices if given is None else [_from_file(given), *choices]
 
@@ -44,13 +58,40 @@ class Schemas:
         try:
             return None if text is None or text == self._own.text else parse_schema(text)
         except InputError as error:
-            raise ClioError(f"Line {error.line} of the schema: {error.cause}" if error.line else error.cause) from None
+            raise ClioError(schema_fault(error)) from None
 
     def outline(self, schema: EventSchema | None) -> Outline:
         config = self._config
-        event, argument = config.schema_thresholds if schema else (config.event_threshold, config.argument_threshold)
-        shown = schema or config.event_schema
+        shown, trained = schema or self.own, (config.event_threshold, config.argument_threshold)
+        event, argument = trained if shown == config.event_schema else config.schema_thresholds
         return Outline(shown.types, readable_names(shown.names), {"threshold": event, "argument_threshold": argument})
+
+    def with_keys(self, text: str, name: str, role: str | None, keys: Keys) -> str:
+        """The text with other keys for a type or one of its roles. Only that type's lines are written anew."""
+        schema = self.parse(text) or self.own
+        types = [_changed(one, role, keys) if one.name == name else one for one in schema.types]
+        start, end = 0, len(text)
+        with suppress(yaml.YAMLError, StopIteration):  # JSON, and what is laid out like it, is written anew whole
+            tree = yaml.compose(text.replace("\xa0", " "), yaml.SafeLoader)
+            key, body = next(pair for pair in tree.value if pair[0].value == name and not tree.flow_style)
+            if not key.start_mark.column and "&" not in {
+                text[token.start_mark.index :][:1] for token in yaml.scan(text)
+            }:
+                while isinstance(body, yaml.CollectionNode) and not body.flow_style:
+                    body = body.value[-1][1] if isinstance(body, yaml.MappingNode) else body.value[-1]
+                start, end = key.start_mark.index, len(text[: body.end_mark.index].rstrip())
+                types = [one for one in types if one.name == name]
+        comments = "".join(f"{comment}\n" for comment in _COMMENT.findall(text[start:end]) if comment)
+        changed = text[:start] + comments + _as_yaml(EventSchema(tuple(types))).rstrip() + text[end:]
+        self.parse(changed)
+        return changed
+
+
+def _changed(kind: EventType, name: str | None, keys: Keys) -> EventType:
+    if name is None:
+        return replace(kind, per_document=keys.per_document)
+    own = {"kind": keys.kind, "several": keys.several, "choices": keys.choices}
+    return replace(kind, roles=tuple(replace(role, **own) if role.name == name else role for role in kind.roles))
 
 
 def _from_file(path_or_name: str) -> Choice:
@@ -66,4 +107,8 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _as_yaml(schema: EventSchema) -> str:
-    return yaml.dump(schema.to_dict(), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
+    """Without the keys that say nothing."""
+    content = schema.to_dict()
+    for one in (one for one in schema.types if one.is_described):
+        content[one.name] = {key: value for key, value in content[one.name].items() if value}
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)

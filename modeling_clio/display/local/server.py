@@ -1,28 +1,29 @@
-"""The page's routes, on Gradio's server. Needs the `serve` extra."""
+"""The page's routes. Needs the `serve` extra."""
 
 import asyncio
 import logging
-import os
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Any
 
-import gradio as gr
-from fastapi import Body, Form, Request, UploadFile
+from fastapi import Body, FastAPI, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 
 from ...errors import ClioError
 from ...formats.inputs.items import InputOptions
 from ..pages import as_json, render
+from .corrections import Corrected, Corrections, corrected
 from .downloads import DOWNLOADS
+from .lessons import Teach, teach_from
+from .listening import Listener
 from .runs import Run
-from .schemas import Schemas
+from .schemas import Keys, Schemas
 from .uploads import MAX_UPLOAD_BYTES, from_lines, read_uploads
 
 logger = logging.getLogger(__name__)
 
-Lines = Annotated[str, Body(embed=True)]
-SchemaText = Annotated[str | None, Body(embed=True)]
+Text = Annotated[str, Body(embed=True)]
+OptionalText = Annotated[str | None, Body(embed=True)]
 Threshold = Annotated[float | None, Body()]
 
 _PROGRESS_SECONDS = 0.25
@@ -31,8 +32,8 @@ _PROGRESS_SECONDS = 0.25
 class LocalPage:
     """The page for an `event-extraction` pipeline that has no schema set. `schema` is a file or name to open with."""
 
-    def __init__(self, pipe: Any, *, schema: str | None = None, encoding: str = "utf-8") -> None:
-        self._pipe, self._schemas = pipe, Schemas(pipe, schema)
+    def __init__(self, pipe: Any, teach: Teach, *, schema: str | None = None, encoding: str = "utf-8") -> None:
+        self._pipe, self._teach, self._schemas = pipe, teach, Schemas(pipe, schema)
         choices = self._schemas.choices
         self._page = render(
             "local.html",
@@ -45,46 +46,34 @@ class LocalPage:
         # The model works for one request at a time, and PDFium may not be used from two threads.
         self._model_thread, self._reading_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._runs: set[Run] = set()
-        self._server = gr.Server(openapi_url=None)  # Its pages of documentation would load scripts from elsewhere.
-        self._server.add_exception_handler(ClioError, _refuse)
-        self._server.get("/")(self._open)
-        self._server.post("/outline")(self._outline)
-        self._server.post("/documents")(self._read)
-        self._server.post("/events")(self._extract)
-        self._server.post("/downloads/{name}")(self._download)
+        self._app = FastAPI(openapi_url=None)  # Its pages of documentation would load scripts from elsewhere.
+        self._app.add_exception_handler(ClioError, _refuse)
+        self._app.get("/")(self._open)
+        self._app.post("/outline")(self._outline)
+        self._app.post("/keys")(self._set_keys)
+        self._app.post("/documents")(self._read)
+        self._app.post("/events")(self._extract)
+        self._app.post("/downloads/{name}")(self._download)
+        self._app.post("/lesson")(self._lesson)
 
     def launch(self, *, host: str = "127.0.0.1", port: int | None = None) -> str:
         """Serve in the background, and return the address. With no port, take the first free one from 7860."""
-        os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # gr.Server has no argument for it.
-        try:
-            _, address, _ = self._server.launch(
-                server_name=host,
-                server_port=port,
-                # Each of these would otherwise follow a GRADIO_ variable, or keep a record of users' texts.
-                share=False,
-                ssr_mode=False,
-                mcp_server=False,
-                enable_monitoring=False,
-                run_history=False,
-                max_file_size=MAX_UPLOAD_BYTES,
-                prevent_thread_lock=True,
-                quiet=True,
-            )
-        except OSError:
-            place = host if port is None else f"{host}:{port}"
-            raise ClioError(f"cannot listen on {place}; choose another --port or --host") from None
-        return address
+        self._listener = Listener(self._app, host, port)
+        return self._listener.address
 
     def close(self) -> None:
         for run in list(self._runs):
             run.stopped = True
-        self._server.get_blocks().close(verbose=False)
+        self._listener.close()
 
     def _open(self) -> HTMLResponse:
         return HTMLResponse(self._page)
 
-    def _outline(self, schema_text: SchemaText = None) -> Response:
+    def _outline(self, schema_text: OptionalText = None) -> Response:
         return _json(self._schemas.outline(self._schemas.parse(schema_text)))
+
+    def _set_keys(self, schema_text: Text, name: Text, keys: Keys, role: OptionalText = None) -> Response:
+        return _json(self._schemas.with_keys(schema_text, name, role, keys))
 
     def _read(
         self,
@@ -101,8 +90,9 @@ class LocalPage:
 
     def _extract(
         self,
-        documents: Lines,
-        schema_text: SchemaText = None,
+        documents: Text,
+        date: OptionalText = None,
+        schema_text: OptionalText = None,
         threshold: Threshold = None,
         argument_threshold: Threshold = None,
     ) -> StreamingResponse:
@@ -110,7 +100,7 @@ class LocalPage:
         # The model runs again for each threshold, because a threshold also decides where an argument ends.
         moved = {"threshold": threshold, "argument_threshold": argument_threshold}
         thresholds = self._schemas.outline(schema).thresholds | {k: v for k, v in moved.items() if v is not None}
-        run = Run(self._pipe, from_lines(documents, labelled=False), {"schema": schema, **thresholds})
+        run = Run(self._pipe, from_lines(documents, date), {"schema": schema, **thresholds})
         return StreamingResponse(self._follow(run), media_type="application/jsonl")
 
     async def _follow(self, run: Run) -> AsyncIterator[str]:
@@ -119,7 +109,7 @@ class LocalPage:
         finishing = asyncio.wrap_future(self._model_thread.submit(run.finish))
         try:
             while not finishing.done():
-                yield as_json({"progress": run.progress}) + "\n"
+                yield as_json({"progress": run.progress, "cells": run.cells}) + "\n"
                 await asyncio.wait([finishing], timeout=_PROGRESS_SECONDS)
             if not run.stopped:
                 yield as_json({"result": finishing.result()}) + "\n"
@@ -133,11 +123,20 @@ class LocalPage:
             finishing.cancel()
             self._runs.discard(run)
 
-    def _download(self, name: str, documents: Lines, schema_text: SchemaText = None) -> Response:
+    def _download(
+        self, name: str, documents: Text, corrections: Corrections, schema_text: OptionalText = None
+    ) -> Response:
         if name not in DOWNLOADS:
             raise ClioError(f"the downloads are {', '.join(DOWNLOADS)}")
-        content = DOWNLOADS[name].write(from_lines(documents, labelled=True), self._schemas.parse(schema_text))
+        content = DOWNLOADS[name].write(self._corrected(documents, corrections, schema_text))
         return Response(content, media_type="application/octet-stream")
+
+    def _lesson(self, documents: Text, corrections: Corrections, schema_text: OptionalText = None) -> Response:
+        result = self._corrected(documents, corrections, schema_text)
+        return _json(self._model_thread.submit(teach_from, result, self._teach).result())
+
+    def _corrected(self, lines: str, corrections: Corrections, schema_text: str | None) -> Corrected:
+        return corrected(from_lines(lines), corrections, self._schemas.parse(schema_text) or self._schemas.own)
 
 
 def _json(value: object, status: int = 200) -> Response:

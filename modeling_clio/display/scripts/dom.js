@@ -35,6 +35,12 @@ export function keepingFocus(redraw) {
 // A click that ends a drag over some words asks for nothing more.
 export const isSelecting = (node) => !getSelection().isCollapsed && getSelection().containsNode(node, true);
 
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function withAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   return node;

@@ -2,7 +2,7 @@
 
 import { button, byId, counted, element, figure, fill } from "dom.js";
 import { tally } from "overview.js";
-import { keysOf } from "selection.js";
+import { STATUSES } from "selection.js";
 import { nameOfPeriod } from "timeline.js";
 
 const FILTERS = {
@@ -10,6 +10,7 @@ const FILTERS = {
   scope: "Search in",
   type: "Type",
   status: "Status",
+  role: "Role",
   who: "Participant",
   where: "Place",
   when: "Date",
@@ -23,9 +24,9 @@ const controls = [...form.elements];
 export function listenToFilters(filter) {
   let unfinished = null;
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("focusout", () => (unfinished = null));
-  addEventListener("popstate", () => (unfinished = null));
-  form.addEventListener("input", ({ target }) => {
+  for (const name of ["focusout", "popstate"]) addEventListener(name, () => (unfinished = null));
+  addEventListener("input", ({ target }) => {
+    if (target.form !== form) return;
     const isGradual = target.matches("input");
     const value = target.value === target.defaultValue ? null : target.value;
     filter({ [target.name]: value }, { isGradual, continues: isGradual && unfinished === target });
@@ -39,12 +40,13 @@ export function listenToFilters(filter) {
   for (const bar of bars) observer.observe(bar);
 }
 
-export function drawFilters(findings, selection, labelOf, state, filter) {
-  const types = [...findings.types.values()].sort((a, b) => a.label.localeCompare(b.label));
-  const options = { type: types.map(({ name }) => name), status: ["happened", "possible", "negated"] };
+export function drawFilters({ types, labelOf }, selection, state, filter) {
+  const byLabel = [...types.values()].sort((a, b) => a.label.localeCompare(b.label));
+  const roles = new Set([...tally(selection, "role").keys(), ...(state.role ? [state.role] : [])]);
+  const options = { type: byLabel.map(({ name }) => name), status: STATUSES, role: [...roles].sort() };
   for (const [facet, keys] of Object.entries(options)) {
-    const counts = findings.views[0]?.compared ? tallyMentions(selection, facet) : tally(selection, facet);
-    const label = (key) => `${facet === "type" ? labelOf(facet, key) : key} (${figure(counts.get(key) ?? 0)})`;
+    const counts = tally(selection, facet);
+    const label = (key) => `${facet === "type" ? labelOf(facet, key) : key} (${figure(counts.get(key)?.count ?? 0)})`;
     fill(byId(facet), byId(facet).options[0], keys.map((key) => new Option(label(key), key)));
   }
   for (const control of controls) {
@@ -61,12 +63,6 @@ export function drawFilters(findings, selection, labelOf, state, filter) {
   const clear = () => filter(Object.fromEntries(inForce.map((name) => [name, null])));
   const clearAll = chips.length > 1 && button("link", "clear", clear, "Clear all");
   fill(byId("in-force"), chips, clearAll, offerWholeText(selection, state, filter));
-}
-
-// Beside gold, a count of records would leave out what was missed.
-function tallyMentions(selection, facet) {
-  const groups = Map.groupBy(selection.without(facet), (entry) => keysOf(entry, facet, selection.score)[0]);
-  return new Map([...groups].map(([key, entries]) => [key, entries.length]));
 }
 
 function describe(name, value, labelOf) {

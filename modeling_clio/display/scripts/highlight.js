@@ -41,12 +41,12 @@ export function linkPanes(panes) {
 }
 
 // Within its pane, and then within the window, whose scroll padding keeps it clear of the filter bar.
-export function reveal(target, block = "nearest") {
+function reveal(target) {
   scrollPaneTo(target);
-  target?.scrollIntoView({ block });
+  target?.scrollIntoView({ block: "nearest" });
 }
 
 export function scrollPaneTo(target) {
-  const pane = target?.closest(".text, .events");
+  const pane = target?.closest(".panes > *, .evidence ol");
   pane?.scrollBy(0, target.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3);
 }

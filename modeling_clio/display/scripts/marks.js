@@ -17,8 +17,7 @@ export function drawText(view, entries, patterns, [from, to] = [0, charactersOf(
     end: from + hit.end,
     isHit: true,
   }));
-  const pane = element("div", "text");
-  pane.dir = "auto";
+  const pane = Object.assign(element("div", "text"), { dir: "auto", view, from });
   pane.style.setProperty("--lanes", Math.max(1, assignLanes(marks)));
   const opening = Map.groupBy([...marks, ...hits], (mark) => mark.start);
   const cuts = new Set([from, to, ...[...marks, ...hits].flatMap((mark) => [mark.start, mark.end])]);

@@ -44,6 +44,7 @@ function drawMention(entry, compared, patterns) {
     body.append(row("Time", entry.time, [entry.time], () => [withHits(text, patterns), value && detail(value)]));
   }
   body.dataset.entry = entry.key;
+  body.classList.toggle("rejected", entry.records.length > 0 && entry.records.every((record) => record.rejected));
   body.style.setProperty("--colour", entry.type.colour);
   return body;
 }

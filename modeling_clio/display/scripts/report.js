@@ -1,34 +1,37 @@
 // The report: whenever its state changes, it selects what the filters leave, and draws each part again.
 
 import { readAddress, writeAddress } from "address.js";
-import { byId, keepingFocus } from "dom.js";
+import { applyCorrections, loadCorrections } from "corrections.js";
+import { byId, keepingFocus, save } from "dom.js";
+import { tableAsCsv } from "export.js";
 import { drawFilters, listenToFilters } from "filters.js";
 import { linkFindings } from "findings.js";
-import { drawOverview, labeller } from "overview.js";
+import { drawOverview, tally } from "overview.js";
+import { columnsOf, sortRecords } from "records.js";
 import { drawResults, follow, redrawForPrint } from "results.js";
-import { FACETS, UNDATED, select } from "selection.js";
+import { UNDATED, select } from "selection.js";
 import { changed } from "state.js";
 import { summarise } from "summary.js";
-import { drawTimeline } from "timeline.js";
+import { drawTimeline, listenToTimeline } from "timeline.js";
 
 const findings = linkFindings(JSON.parse(byId("findings").textContent));
-const labelOf = labeller(findings);
 let state = readAddress();
 
 function draw(pageSize) {
   const selection = select(findings, state);
   keepingFocus(() => {
     byId("summary").textContent = summarise(findings, selection);
-    drawFilters(findings, selection, labelOf, state, filter);
-    drawOverview(findings, selection, labelOf, state, filter);
+    drawFilters(findings, selection, state, filter);
+    drawOverview(findings, selection, state, filter);
     drawTimeline(selection, state, filter);
-    drawResults(selection, state, change, pageSize);
+    drawResults(findings, selection, state, change, pageSize);
   });
 }
 
 function change(changes, { continues = false } = {}) {
+  const before = JSON.stringify(state);
   state = changed(state, changes);
-  writeAddress(state, { replace: continues });
+  writeAddress(state, { replace: continues || JSON.stringify(state) === before });
   draw();
   follow(changes);
 }
@@ -46,11 +49,20 @@ function filter(changes, { isGradual = false, continues = false } = {}) {
   if (top < barBottom() || (!isGradual && top > innerHeight * 0.8)) list.scrollIntoView();
 }
 
-for (const facet of ["type", "who", "where", "when"]) {
-  const hasValue = (record) => FACETS[facet](record, 0).some((key) => key !== UNDATED);
-  byId(`by-${facet}`).hidden = !findings.records.some(hasValue);
+function exportTable() {
+  const selection = select(findings, state);
+  const rows = sortRecords(selection.rows, columnsOf(selection), state.sort);
+  save("records.csv", new Blob([tableAsCsv(findings, { ...selection, rows })], { type: "text/csv" }));
 }
-if (!findings.hasDates) byId("by-when").querySelector("h2").textContent = "First reported";
+
+loadCorrections(byId("findings").dataset.digest, () => draw());
+applyCorrections(findings);
+const everything = select(findings, {});
+for (const [card, facet] of Object.entries({ type: "type", who: "role", where: "where", when: "when" })) {
+  byId(`by-${card}`).hidden = [...tally(everything, facet).keys()].every((key) => card === "when" && key === UNDATED);
+}
+byId("export").addEventListener("click", exportTable);
+byId("print").addEventListener("click", () => print());
 for (const link of document.querySelectorAll("[data-jump]")) {
   link.addEventListener("click", () => byId(link.dataset.jump).scrollIntoView());
 }
@@ -59,6 +71,7 @@ addEventListener("popstate", () => {
   draw();
 });
 listenToFilters(filter);
+listenToTimeline(filter);
 redrawForPrint(draw);
 draw();
 requestAnimationFrame(() => follow(state));

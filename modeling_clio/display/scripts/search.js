@@ -7,6 +7,10 @@ const PLAIN_ASCII = /[\w .,]/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const LETTER = String.raw`[\p{L}\p{N}]`;
 
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+export const wholeWords = (text) => `(?<!${LETTER})${escaped(text)}(?!${LETTER})`;
+
 export function fold(text) {
   return text
     .replace(/[‘’‛ʼ´`]/g, "'")
@@ -22,7 +26,7 @@ export function fold(text) {
 export function patternsOf(query, isKnown) {
   const words = fold(query).split(/[\s"“”]+/).map((word) => word.replace(/^['(]+|'s?$|[,;:?!)]+$/g, ""));
   return words.filter(Boolean).map((word) => {
-    const letters = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+    const letters = escaped(word);
     if (UNSPACED.test(word)) return new RegExp(letters, "gu");
     const whole = new RegExp(`(?<!${LETTER})${letters}(?:'s)?(?!${LETTER})`, "gu");
     return isKnown(whole) ? whole : new RegExp(`(?<!${LETTER})${letters}`, "gu");

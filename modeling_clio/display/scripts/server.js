@@ -1,6 +1,7 @@
 // Requests to "clio serve". Whatever goes wrong becomes an Error whose message is fit to show.
 
-const GONE = "The server does not answer. Start clio serve again, and then try once more; your work is still here.";
+export const GONE = "The server does not answer. Start clio serve again; your work is still here.";
+const RETRY_MS = 1000;
 
 const sentence = (message) => message.replace(/^(the|this) /, (word) => word[0].toUpperCase() + word.slice(1));
 
@@ -24,20 +25,26 @@ export async function extract(request, signal, onProgress) {
     const lines = value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop();
-    for (const { progress, result, error } of lines.map((line) => JSON.parse(line))) {
+    for (const { progress, cells, result, error } of lines.map((line) => JSON.parse(line))) {
       if (error) throw new Error(sentence(error));
       if (result) return result;
-      onProgress(progress);
+      onProgress(progress, cells);
     }
   }
 }
 
-function hungUp() {
-  throw new Error(GONE);
-}
+let isWatching = false;
 
-export function save(name, blob) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+// The window gets a "serverback" event once the server answers again.
+function hungUp({ name } = {}) {
+  const retry = () => fetch("./").then(back, () => setTimeout(retry, RETRY_MS));
+  const back = () => {
+    isWatching = false;
+    dispatchEvent(new Event("serverback"));
+  };
+  if (name !== "AbortError" && !isWatching) {
+    isWatching = true;
+    setTimeout(retry, RETRY_MS);
+  }
+  throw new Error(GONE);
 }
