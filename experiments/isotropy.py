@@ -51,7 +51,7 @@ def compare_vectors(models: Mapping[str, Path | str], gold: Sequence[Document], 
     figure = Figure(figsize=(5 * len(models), 4.6), layout="constrained")
     cosines = {}
     for axes, (title, model) in zip(figure.subplots(1, len(models), squeeze=False)[0], models.items(), strict=True):
-        extract = load_pipeline(model)
+        extract = load_pipeline(model, backend="torch")
         vectors, arguments = zip(*(word_vectors(extract, document) for document in documents), strict=True)
         cosines[title] = [mean_cosine(own) for own in vectors]
         step = sum(map(len, vectors)) // _MOST_POINTS + 1

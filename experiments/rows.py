@@ -22,7 +22,7 @@ TITLES = {
 _FLAGS: dict[str, dict[str, object]] = {
     "no-cl": {"contrastive_weight": 0},
     "no-norm": {"norm_weighting": False},
-    "default": {"lora_rank": 0, "average_checkpoints": 1, "score_powers": {}},
+    "default": {"lora_rank": 0, "average_checkpoints": 1},
 }
 # RAMS labels one event of each document, and gives its trigger.
 _DEFAULT_ON_RAMS = {"dataset": "rams", "given": "positions", "label_coverage": 0, "cut_at_sentences": False}

@@ -10,6 +10,7 @@ from experiments.tagger import TagCollator, Tagger, decode, score_document
 from modeling_clio import ClioConfig
 from modeling_clio.evaluation.scores import score_documents
 from modeling_clio.model.documents_clio import Document
+from modeling_clio.training.arguments import use_quick_attention
 from modeling_clio.training.building import build_model
 from modeling_clio.training.checkpoints import whole_checkpoints
 from modeling_clio.training.data import TrainingData
@@ -52,11 +53,6 @@ class _TaggerTrainer(TwoLearningRates, Trainer):
         return metrics
 
 
-def train_tagger(recipe: Recipe, data: TrainingData, progress: Sequence[TrainerCallback] = ()) -> list[Document]:
-    """The predictions for dev."""
-    return fit_tagger(recipe, data, progress).predictions
-
-
 def fit_tagger(recipe: Recipe, data: TrainingData, progress: Sequence[TrainerCallback] = ()) -> _TaggerTrainer:
     """Training goes on from the last whole checkpoint in the recipe's `output_dir`."""
     args = recipe.training
@@ -76,8 +72,7 @@ def fit_tagger(recipe: Recipe, data: TrainingData, progress: Sequence[TrainerCal
     )
     trainer.config, trainer.head_learning_rate = clio.config, args.head_learning_rate
     replace_progress(trainer, progress)
-    if args.bf16 and args.use_cpu:
-        clio.encoder.set_attn_implementation("eager")  # As in ClioTrainer.
+    use_quick_attention(args, clio.encoder)
     checkpoints = whole_checkpoints(args.output_dir)
     with frozen_layers(clio.encoder, args.frozen_layers, args.vector_cache):
         trainer.train(resume_from_checkpoint=str(checkpoints[-1]) if checkpoints else None)

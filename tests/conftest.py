@@ -178,3 +178,23 @@ def tiny_model_dir(tiny_recipe, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     run_recipe(load_recipe(str(tiny_recipe), ["--output_dir", str(folder)]))
     return folder
+
+
+@pytest.fixture(scope="session")
+def table_schema():
+    return {"Raid": {"per": "document", "roles": {"Attacker": "gunmen", "Target": "a bank"}}}
+
+
+@pytest.fixture(scope="session")
+def tiny_reader_dir(tiny_model_dir, tiny_encoder_dir, tmp_path_factory):
+    """The tiny model, with an untrained head for schemas and an untrained reader."""
+    from transformers import set_seed
+
+    from modeling_clio import ModelArguments, build_model
+
+    set_seed(0)
+    folder, encoder = tmp_path_factory.mktemp("reader"), str(tiny_encoder_dir)
+    parts = {"label_encoder": encoder, "described_size": 32, "reader_encoder": encoder, "passage_size": 64}
+    for part in build_model(ModelArguments(str(tiny_model_dir), freeze_encoder=True, **parts), SCHEMA):
+        part.save_pretrained(folder)
+    return folder

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def extract():
-    return load_pipeline("fast", device="cpu")
+    return load_pipeline("fast", device="cpu", backend="torch")
 
 
 def roles(event):
@@ -38,7 +38,7 @@ def test_it_reads_a_schema_and_gives_status_and_date(extract):
 
 
 def test_cached_vectors_are_those_of_the_label_encoder(extract):
-    cached = load_pipeline("fast", device="cpu").lexicon
+    cached = load_pipeline("fast", device="cpu", backend="torch").lexicon
     assert "attacked" in cached.stock
     extract.lexicon.stock, extract.lexicon.known = {}, {}
     assert (cached(["attacked"]) @ extract.lexicon(["attacked"]).T).item() == pytest.approx(1, abs=2e-3)

@@ -1,7 +1,9 @@
 """The shipped starter, on sentences written for these tests."""
 
+import json
 import os
 import re
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -11,9 +13,11 @@ from modeling_clio.evaluation.advice import weaknesses
 from modeling_clio.evaluation.overlap import overlap_scores
 from modeling_clio.formats.schema import load_schema
 from modeling_clio.opening.locating import locate_model
+from modeling_clio.publishing.card import starter_card
 
 pytestmark = pytest.mark.slow
 
+CARD = Path(__file__).parents[1] / "model_card.md"
 ARREST = "Police arrested Daniel Orlik in Leeds on Friday."
 CALM = "The garden looked lovely in the soft morning light. "
 RECIPES = [
@@ -25,7 +29,7 @@ RECIPES = [
 
 @pytest.fixture(scope="module")
 def extract():
-    return load_pipeline(device="cpu")
+    return load_pipeline(device="cpu", backend="torch")
 
 
 def roles(event):
@@ -125,7 +129,6 @@ def test_a_weather_report_has_no_events(extract):
 
 
 def test_a_recipe_has_no_events(extract):
-    assert not extract.model.config.score_powers
     assert extract(RECIPES) == [[]] * len(RECIPES)
 
 
@@ -182,13 +185,30 @@ def test_the_ready_schemas_have_no_weak_point(extract):
         assert list(weaknesses(load_schema(name), extract.lexicon)) == []
 
 
+def test_the_repositorys_card_is_the_starters(extract):
+    assert CARD.read_text(encoding="utf-8") == starter_card(extract)
+
+
+def test_the_cards_figure_for_the_written_passages_holds(extract):
+    """They are the one dev set that the repository holds."""
+    gold = sorted(load_documents("written", "validation"), key=lambda one: json.dumps(one["schema"]))
+    found = []
+    for schema, group in groupby(gold, key=lambda one: one["schema"]):
+        documents = list(group)
+        events = extract(documents, schema=schema, given="triggers")
+        found += [{**document, "events": own} for document, own in zip(documents, events, strict=True)]
+    stated = re.search(rf"^\| `written` \| {len(gold)} \|.* ([\d.]+) \| [\d.]+ \|$", CARD.read_text("utf-8"), re.M)[1]
+    assert 100 * overlap_scores(gold, found)["overlap_argument_f1"] == pytest.approx(float(stated), abs=0.5)
+
+
 @pytest.mark.skipif("CLIO_DATA" not in os.environ, reason="needs the corpora")
 def test_the_figures_on_the_card_hold(extract):
-    card = (Path(__file__).parents[1] / "model_card.md").read_text(encoding="utf-8")
+    card = CARD.read_text(encoding="utf-8")
 
     def predicted(gold, **parameters):
         return [
-            {**document, "events": events} for document, events in zip(gold, extract(gold, **parameters), strict=True)
+            {**document, "events": events}
+            for document, events in zip(gold, extract(gold, cells=False, **parameters), strict=True)
         ]
 
     gold = load_documents("wikievents", "validation")

@@ -14,8 +14,6 @@ window_overlap: 16
 cut_at_sentences: true
 ed_weight: 0.5
 contrastive_weight: 0.1
-# Train labels the mixing of explosives with this type, so the model also finds it, less surely, in cooking recipes.
-score_powers: {ArtifactExistence.ManufactureAssemble.Unspecified: 8}
 
 train_window_size: 96
 train_window_overlap: 16

@@ -11,7 +11,6 @@ label_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 # On dev, the upper four layers add nothing for new types, and cost half as much again.
 described_layers: 8
 restores_case: true
-score_powers: {}
 
 vector_cache: runs/vectors
 schema_dropout: 0.15

@@ -8,7 +8,6 @@ role_encoding: joint
 span_scheme: runs
 norm_weighting: true
 type_vectors: false
-event_heads: true
 head_dropout: 0.3
 loss_weighting: dynamic
 contrastive_weight: 0.05

@@ -43,7 +43,7 @@ class ClioConfig(PreTrainedConfig):
             `begin_inside` scores where an argument begins and whether it goes on.
         norm_weighting: Weights each word vector by its L2 norm (Eq. 2). Off is Table 1's "w/o norm".
         type_vectors: Adds a vector per event type inside the attention (Eq. 4).
-        event_heads: In `per_type` mode, gives each type its own v_a in Eq. 4. Otherwise a role has one score for all.
+        event_heads: In `per_type` mode, gives each type its own v_a in Eq. 4. It stands in for `type_vectors`.
         trigger_weighting: In `per_type` mode, weights the roles by their attention to the given triggers (RAMS).
         head_size: The paper's d′.
         trigger_size: The width of a hidden layer ahead of the trigger scores; 0 for none.
@@ -52,7 +52,7 @@ class ClioConfig(PreTrainedConfig):
         loss_weighting: `dynamic` divides the EAE and ED terms by their own values (Eq. 13); `fixed` uses `ed_weight`.
         contrastive_weight: λ₃ of Eq. 13. Zero is Table 1's "w/o CL".
         event_threshold, argument_threshold: The lowest scores that are kept. Training calibrates them on dev.
-        score_powers: For a type whose scores run too high, the power to which its detected events' scores are raised.
+        score_powers: In some stored models, the power to which a type's detected events' scores are raised.
         label_encoder, label_revision: Where the label encoder comes from, for a folder without its weights.
         base_encoder, base_revision, lora_rank, lora_alpha: What rebuilds the encoder from an adapter alone.
         training_report: The training counts and dev scores that the model card and `clio schema` show.
@@ -124,6 +124,7 @@ class ClioConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format_version(self.format_version)
+        kwargs.pop("second_opinion", None)  # Stored models may have it, and it no longer means anything.
         # Sharing a live encoder's config would reset its attention implementation, and with it its padding mask.
         for name in self.sub_configs_defaults:
             if isinstance(getattr(self, name), PreTrainedConfig):

@@ -212,7 +212,7 @@ class ClioForEventExtraction(PreTrainedModel):
         options: dict[str, Any] = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         lower: list[Tensor] = []
         encoder = self.encoder
-        if self.config.reads_schemas:
+        if self.config.reads_schemas and isinstance(encoder, PreTrainedModel):
             encoder = intercepted(encoder, self.described_layers, lower.append)
         encoded = encoder(input_ids=input_ids, attention_mask=attention_mask, **options)
         words = _at(encoded[0], word_positions)
@@ -270,7 +270,8 @@ def _word_means(hidden: Tensor, attention_mask: Tensor, word_positions: Tensor) 
     starts = word_positions.where(word_positions > 0, closing)
     pieces = torch.arange(hidden.shape[1], device=hidden.device)
     members = (pieces >= starts[..., None]) & (pieces < torch.cat([starts[:, 1:], closing], 1)[..., None])
-    return nn.functional.normalize(members.to(hidden.dtype), 1, -1) @ hidden
+    # A padded word has no pieces, and in float16 `normalize` would divide it by zero.
+    return (members / members.sum(-1, keepdim=True).clamp(min=1)).to(hidden.dtype) @ hidden
 
 
 __all__ = ["ClioForEventExtraction", "ClioOutput"]

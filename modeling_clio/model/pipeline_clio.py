@@ -19,11 +19,15 @@ from .processing_clio import EncodedText
 from .repeats_clio import Repeats
 from .rows_clio import RowReader
 from .schema_clio import EventSchema, EventType
+from .spans_clio import token_spans
 
 logger = logging.get_logger(__name__)
 
 TASK = "event-extraction"
-PIPELINE_ENTRY = {TASK: {"impl": "pipeline_clio.EventExtractionPipeline", "pt": ["AutoModel"]}}
+PIPELINE_ENTRY = {
+    TASK: {"impl": "pipeline_clio.EventExtractionPipeline", "pt": ["AutoModel"]},
+    "token-classification": {"impl": "pipeline_clio.SpanPipeline", "pt": ["AutoModel"]},
+}
 
 Input = str | Mapping[str, Any]
 
@@ -56,6 +60,7 @@ class EventExtractionPipeline(Pipeline):
     processor: Any
     # A text that repeats within a call is read once. One who makes many like calls can have them share this.
     repeats: Repeats | None = None
+    spans = staticmethod(token_spans)  # for the endpoint's handler, which can import nothing of the model's code
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -83,6 +88,8 @@ class EventExtractionPipeline(Pipeline):
         for value in (threshold, argument_threshold):
             if value is not None and not (isinstance(value, int | float) and 0 <= value <= 1):
                 raise ValueError(f"a threshold must be a number from 0 to 1, not {value!r}")
+        if not isinstance(cells, bool | None):
+            raise ValueError(f"cells must be true or false, not {cells!r:.60}")
         if batch_tokens is not None and not (isinstance(batch_tokens, int) and batch_tokens > 0):
             raise ValueError(f"batch_tokens must be a whole number above 0, not {batch_tokens!r}")
         preprocess = {
@@ -232,6 +239,16 @@ class EventExtractionPipeline(Pipeline):
         self.processor.save_pretrained(save_directory)
 
 
+class SpanPipeline(EventExtractionPipeline):
+    """The `token-classification` task, which the Hub's snippet names. Spans lose which event they belong to."""
+
+    def _sanitize_parameters(self, aggregation_strategy: Any = None, **parameters: Any) -> Any:  # type: ignore[override]
+        return super()._sanitize_parameters(**parameters)  # Spans are whole already.
+
+    def _complete(self, document: Mapping[str, Any], events: list[Event]) -> Any:
+        return self.spans(document["text"], events)
+
+
 def _stated(parameters: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if value is not None}
 
@@ -316,4 +333,4 @@ def _given_triggers(
     return list(located.values())
 
 
-__all__ = ["EventExtractionPipeline"]
+__all__ = ["EventExtractionPipeline", "SpanPipeline"]

@@ -18,7 +18,6 @@ from .cleaning_clio import CleanText
 from .documents_clio import MAX_DOCUMENT_CHARACTERS, Span, check_spans, concept_links, given_entities, span_of
 from .plain_words_clio import PlainWords, plain_words
 from .schema_clio import name_words
-from .sentences_clio import SENTENCE_CLUES, is_sure_start
 from .spelling_clio import Pieces, Vocabulary
 from .windows_clio import Window, plan_windows
 from .words_clio import is_unspaced, plain_spelling
@@ -45,7 +44,6 @@ class EncodedText:
     words: list[str] = field(default_factory=list)  # each in its clean spelling
     sentence_starts: list[int] = field(default_factory=list)  # the first word of each sentence
     barriers: list[int] = field(default_factory=list)  # words after a headline, a list item or a paragraph
-    cuts: set[int] = field(default_factory=set)  # sentence starts that no stop and capital show
 
     @cached_property
     def sentence_array(self) -> np.ndarray:
@@ -76,10 +74,6 @@ class EncodedText:
 
     def sentence_ids(self, words: range) -> list[int]:
         return [bisect_right(self.sentence_starts, word) for word in words]
-
-    def begins_sentence(self, word: int) -> bool:
-        """Whether it does so surely enough to end a window ahead of it."""
-        return word in self.cuts or is_sure_start(self.words[max(word - SENTENCE_CLUES, 0) : word + 1])
 
 
 class ClioProcessor(ProcessorMixin):
@@ -217,12 +211,10 @@ class ClioProcessor(ProcessorMixin):
             if not 0 < word < len(encoded.words) or word == encoded.sentence_starts[-1]:
                 continue
             encoded.sentence_starts.append(word)
-            if not found.is_ordinary:
-                encoded.cuts.add(word)
             if found.is_barrier:
                 encoded.barriers.append(word)
                 # The encoder sees no line breaks, so a headline gets the stop that it lacks, as part of its last word.
-                if not found.is_ordinary and _LACKS_STOP.fullmatch(last := encoded.words[word - 1]):
+                if not found.has_stop and _LACKS_STOP.fullmatch(last := encoded.words[word - 1]):
                     (stop,) = self._tokenize(["。" if is_unspaced(last) else "."])
                     encoded.pieces[word - 1] = (encoded.pieces[word - 1] + stop)[:MAX_WORD_PIECES]
 
@@ -242,7 +234,7 @@ class ClioProcessor(ProcessorMixin):
             yield *encoded.words_of(link), self._linker.rows[str(link["id"])]
 
     def windows(self, encoded: EncodedText) -> list[Window]:
-        is_break = encoded.begins_sentence if self.cut_at_sentences else None
+        is_break = set(encoded.sentence_starts).__contains__ if self.cut_at_sentences else None
         return plan_windows(encoded.piece_starts, self.window_size, self.window_overlap, is_break)
 
     def name_pieces(self, name: str) -> list[Pieces]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, pairwise
 from operator import itemgetter
@@ -58,11 +58,6 @@ _WIDEST_WRAP = 130
 _SHORT = 0.7  # of the width at which a text is wrapped; proportional type makes full lines differ
 _EVIDENCE_REACH = 400
 
-# How many words ahead of a word decide whether `is_sure_start`: a word, a stop and two quotes.
-SENTENCE_CLUES = 4
-_SURE_BREAK = re.compile(r"(?P<last>\S+) [.!?](?: [\"')]){0,2} \S+$")
-_LONGEST_ABBREVIATION = 4
-
 
 class Break(NamedTuple):
     """The white space `start:end` between two sentences."""
@@ -70,16 +65,13 @@ class Break(NamedTuple):
     start: int
     end: int
     is_barrier: bool  # It ends a paragraph, a headline or a list item, so no span crosses it.
-    is_ordinary: bool  # It follows a stop in text that has capitals, so `is_sure_start` can judge it.
+    has_stop: bool
 
 
 def find_breaks(text: str) -> list[Break]:
     """The breaks of a clean text, in order."""
     stops = {found.end: found for found in _stops(text)}
-    barriers = {
-        end: Break(start, end, True, _ends_in_stop(text, start) and (end not in stops or stops[end].is_ordinary))
-        for start, end in _barriers(text, stops)
-    }
+    barriers = {end: Break(start, end, True, _ends_in_stop(text, start)) for start, end in _barriers(text, stops)}
     return sorted((stops | barriers).values())
 
 
@@ -107,18 +99,6 @@ def sentence_around(text: str, start: int, end: int) -> str:
     return "…" * (left > first) + text[left:right] + "…" * (right < last)
 
 
-def is_sure_start(words: Sequence[str]) -> bool:
-    """Whether the last word follows a stop that no abbreviation can own, so that `in Iraq. The` does not count.
-
-    Stored models have their windows cut here, and would give other scores if it changed.
-    """
-    match = words[-1][:1].isupper() and _SURE_BREAK.search(" ".join(words))
-    if not match:
-        return False
-    last = match["last"]
-    return not (last.isalpha() and len(last) <= (_LONGEST_ABBREVIATION if last.istitle() else 1))
-
-
 def _ends_in_stop(text: str, end: int) -> bool:
     return bool(_ENDS_IN_STOP.search(text, max(end - 8, 0), end))
 
@@ -133,7 +113,7 @@ def _stops(text: str) -> Iterator[Break]:
         if end == len(text):
             break
         if not match["stop"]:
-            yield Break(start, end, False, False)
+            yield Break(start, end, False, True)
             continue
         following = _NEXT_WORD.match(text, end)
         nearby = text[max(start - 200, 0) : end + 200]
@@ -141,7 +121,7 @@ def _stops(text: str) -> Iterator[Break]:
         if not following or not following[1] or (has_capitals and following[1].islower() and following[1].isalpha()):
             continue
         if match["stop"] != "." or _is_full_stop(text, match.start(), following):
-            yield Break(start, end, False, has_capitals)
+            yield Break(start, end, False, True)
 
 
 def _is_full_stop(text: str, dot: int, following: re.Match[str]) -> bool:

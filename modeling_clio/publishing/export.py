@@ -3,6 +3,7 @@
 import logging
 import shutil
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError
 
@@ -28,25 +29,26 @@ def export_model(model: ModelName, output: PathLike, *, onnx: bool = False, loca
     source = locate_model(model)
     refuse_overwrite(source, output)
     with staged_export(output) as folder:
-        _write_model(source, folder, onnx)
-        write_hub_files(folder, location=location, shipped=shipped_name(model))
+        extract = _write_model(source, folder, onnx)
+        write_hub_files(folder, extract, location=location, shipped=shipped_name(model))
         _carry_owners_files(source, folder, location)
 
 
-def _write_model(source: Path, folder: Path, onnx: bool) -> None:
-    from ..opening.loading import load_model, load_processor  # Only now, so that a bad output is refused without torch.
+def _write_model(source: Path, folder: Path, onnx: bool) -> Any:
+    """Returns its pipeline."""
+    from ..opening.loading import load_pipeline  # Only now, so that a bad output is refused without torch.
 
-    model = load_model(source)
+    extract = load_pipeline(source, backend="torch", device="cpu")
     with explaining("write the weights", SafetensorError):
-        model.save_pretrained(folder)
-    load_processor(source).save_pretrained(folder)
+        extract.save_pretrained(folder)
     remove_local_paths(folder)
     for weights in folder.glob("*.safetensors"):
         shutil.copymode(folder / "config.json", weights)  # safetensors writes for the owner alone.
     if onnx:
         from ..opening.onnx_files import write_onnx_graphs
 
-        write_onnx_graphs(model, folder)
+        write_onnx_graphs(extract.model, folder)
+    return extract
 
 
 def _carry_owners_files(source: Path, folder: Path, location: str) -> None:

@@ -3,6 +3,7 @@
 import logging
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from ..formats.files import PathLike, atomic_output
 from ..opening.locating import read_json
@@ -15,12 +16,15 @@ CARD_FILE = "README.md"
 ENDPOINT_FILES = ("handler.py", "server.py", "requirements.txt", "Dockerfile")
 
 
-def write_hub_files(folder: PathLike, *, location: str = THIS_FOLDER, shipped: str | None = None) -> None:
+def write_hub_files(
+    folder: PathLike, extract: Any = None, *, location: str = THIS_FOLDER, shipped: str | None = None
+) -> None:
     """Writes them into a saved model's folder. One that a user wrote or edited is kept, with a warning.
 
-    `location` and `shipped` are those of `model_card`.
+    The other arguments are those of `model_card`.
     """
-    texts = {CARD_FILE: model_card(read_json(Path(folder, "config.json")), location=location, shipped=shipped)}
+    config = read_json(Path(folder, "config.json"))
+    texts = {CARD_FILE: model_card(config, extract, location=location, shipped=shipped)}
     for name in ENDPOINT_FILES:
         template = files(__package__) / "templates" / name
         texts[name] = stamped(template.read_text(encoding="utf-8"), Path(name).suffix)

@@ -30,7 +30,7 @@ def hub_encoder(config: Config) -> str | None:
 def base_model(config: Config) -> str | None:
     """What training started from: `starter`, a Hub id, or a folder's own name."""
     name = report_of(config).get("base_model")
-    return name and _public_name(name)
+    return name and public_name(name)
 
 
 def training_command(config: Config) -> str | None:
@@ -60,14 +60,15 @@ def remove_local_paths(folder: Path) -> None:
     if report := report_of(config):
         for run in (report, report.get("described") or {}):
             if run.get("base_model"):
-                run["base_model"] = _public_name(run["base_model"])
+                run["base_model"] = public_name(run["base_model"])
     if config.get("base_encoder") != encoder:
         config["base_encoder"] = None
     config["encoder_config"]["_name_or_path"] = encoder or ""
     # Further training keeps the head that reads schemas only while `label_encoder` names something.
-    for settings, key in ((config, "label_encoder"), (config.get("label_encoder_config") or {}, "_name_or_path")):
-        if settings.get(key):
-            settings[key] = _public_name(settings[key]) or "folder"
+    for name, part in (("label_encoder", "label_encoder_config"), ("reader_encoder", "reader_config")):
+        for settings, key in ((config, name), (config.get(part) or {}, "_name_or_path")):
+            if settings.get(key):
+                settings[key] = public_name(settings[key]) or "folder"
     config.pop("_name_or_path", None)
     _write_json(folder / "config.json", config)
 
@@ -76,7 +77,7 @@ def remove_local_paths(folder: Path) -> None:
     _write_json(folder / "tokenizer_config.json", {key: tokenizer[key] for key in tokenizer if key not in paths})
 
 
-def _public_name(name: str) -> str:
+def public_name(name: str) -> str:
     return _last_part(name) if _is_local(name) else name
 
 

@@ -19,7 +19,7 @@ from .staging import MANIFEST_FILE
 logger = logging.getLogger(__name__)
 
 # What an earlier upload may have left that would not fit the new weights.
-_STALE = ["onnx/*", "*_clio.py", "model*.safetensors*", "clio_adapter.safetensors", "label_tokenizer.json"]
+_STALE = ["onnx/*", "*_clio.py", "model*.safetensors*", "clio_*.safetensors", "label_tokenizer.json"]
 
 
 @dataclass

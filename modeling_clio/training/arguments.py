@@ -1,6 +1,5 @@
 """Every setting of a recipe. Each is also a flag of `clio train`."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import torch
 from transformers import TrainingArguments
 
-from ..errors import ClioError, explaining
+from ..errors import ClioError
 from ..evaluation.scores import score_documents
 
 _DEV_METRICS = {"mean_f1", "task1_f1", *score_documents([], [])}
@@ -80,8 +79,7 @@ class ModelArguments:
     role_encoding: str | None = _setting(None, "learned, or the paper's joint.")
     span_scheme: str | None = _setting(None, "begin_inside, or the paper's runs.")
     norm_weighting: bool | None = _switch("Eq. 2.")
-    type_vectors: bool | None = _switch("A vector per event type inside the attention.")
-    event_heads: bool | None = _switch("In per_type mode, a read-out of its own for each event type in Eq. 4.")
+    type_vectors: bool | None = _switch("A vector per type inside the attention, in place of a read-out per type.")
     trigger_weighting: bool | None = _switch("The paper's weighting of roles by the given trigger.")
     head_size: int | None = _setting(None, "The width of the heads.")
     trigger_size: int | None = _setting(None, "The width of a hidden layer ahead of the trigger scores; 0 for none.")
@@ -93,7 +91,6 @@ class ModelArguments:
     type_smoothing: float | None = _setting(None, "Label smoothing of a trigger's type.")
     event_threshold: float | None = _setting(None, "The threshold for events, unless it is calibrated.")
     argument_threshold: float | None = _setting(None, "The threshold for arguments, unless it is calibrated.")
-    score_powers: dict[str, float] | str | None = _setting(None, '{"TYPE": POWER} for types that fire too readily.')
     freeze_encoder: bool = _setting(False, "Trains the heads alone, which is several times as quick.")
     label_encoder: str | None = _setting(None, "A sentence encoder. Adds the head that reads any schema.")
     label_revision: str | None = _setting(None, "Its revision on the Hub.")
@@ -115,9 +112,6 @@ class ModelArguments:
         _check_positive(self, "lora_alpha", "graph_layers", "contrastive_temperature")
         _check_positive(self, "encoder_layers", "described_layers", "described_size")
         _check_positive(self, "reader_rank", "reader_alpha", "passage_size")
-        if isinstance(self.score_powers, str):  # As a flag, it is JSON.
-            with explaining("read score_powers as a JSON object", ValueError, TypeError):
-                self.score_powers = dict(json.loads(self.score_powers))
 
 
 @dataclass
@@ -176,6 +170,12 @@ class ClioTrainingArguments(ClioSettings, TrainingArguments):
             self.bf16 = not self.fp16 and _has_native_bf16(self.use_cpu)
         self.dataloader_pin_memory: bool = self.dataloader_pin_memory and not self.use_cpu
         super().__post_init__()
+
+
+def use_quick_attention(args: TrainingArguments, *encoders: Any) -> None:
+    """In bfloat16 on a CPU, the fused kernel's backward pass is slow."""
+    for encoder in encoders if args.bf16 and args.device.type == "cpu" else ():
+        encoder.set_attn_implementation("eager")
 
 
 def _has_native_bf16(on_cpu: bool) -> bool:

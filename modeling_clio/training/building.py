@@ -44,16 +44,17 @@ _CONFIG_FIELDS = {setting.name for setting in fields(ClioConfig)}
 
 
 def build_for(
-    arguments: ModelArguments, data: TrainingData, rows_only: bool = False
+    arguments: ModelArguments, data: TrainingData, retired: dict[str, Any]
 ) -> tuple[ClioForEventExtraction, ClioProcessor]:
-    """`build_model`, with what only the data can tell: whether events nest. `rows_only` drops the described head."""
+    """`build_model`, with what only the data can tell: whether events nest. `retired` is a recipe's."""
     schema = data.schema
     if schema is None:
         if not is_clio_model(arguments.model_name_or_path, arguments.model_revision):
             raise ClioError("a new model needs a schema of its own, beside those of its corpora: give --schema")
-        return build_model(arguments, _source_config(arguments).event_schema)
+        schema = _source_config(arguments).event_schema
+        return _build(arguments, schema, schema.rules, retired)
     rules = with_nesting_of(data.train, schema.rules or _inherited_rules(arguments, schema))
-    return _build(arguments, schema, rules, rows_only)
+    return _build(arguments, schema, rules, retired)
 
 
 def build_model(
@@ -65,14 +66,16 @@ def build_model(
     Without `rules`, they have those of the schema, or else keep that model's.
     """
     schema = load_schema(schema)
-    return _build(arguments, schema, schema.rules or _inherited_rules(arguments, schema) if rules is None else rules)
+    rules = (schema.rules or _inherited_rules(arguments, schema)) if rules is None else rules
+    return _build(arguments, schema, rules, {})
 
 
 def _build(
-    arguments: ModelArguments, schema: EventSchema, rules: Rules, rows_only: bool = False
+    arguments: ModelArguments, schema: EventSchema, rules: Rules, retired: dict[str, Any]
 ) -> tuple[ClioForEventExtraction, ClioProcessor]:
     name, revision = arguments.model_name_or_path, arguments.model_revision
     settings = {key: value for key, value in asdict(arguments).items() if key in _CONFIG_FIELDS and value is not None}
+    settings |= {name: value for name, value in retired.items() if name in _CONFIG_FIELDS}
     settings |= {"schema": schema, "role_rules": rules}
     source = None
     if is_clio_model(name, revision):
@@ -81,14 +84,14 @@ def _build(
         encoder = source.encoder
         if arguments.attention_dropout is not None:
             encoder = _with_attention_dropout(encoder, arguments.attention_dropout)
-        # Rules need rows of weights, and all of the encoder to learn.
-        settings = _inherited_settings(source.config, arguments, schema, rows_only or bool(rules)) | settings
+        settings = _inherited_settings(source.config, arguments, schema, rules) | settings
     elif arguments.label_mapping:
         raise ClioError(f"--label_mapping needs a trained CLIO model to start from, and {name} is a bare encoder")
     else:
         encoder = load_encoder(name, revision, arguments.attention_dropout)
         known = ClioProcessor(load_tokenizer(name, revision))
         settings |= {"base_encoder": name, "base_revision": revision}
+        settings.setdefault("event_heads", arguments.mode == "per_type" and arguments.type_vectors is False)
 
     label_encoder = getattr(source, "label_encoder", None) if settings.get("label_encoder") else None
     if arguments.label_encoder:
@@ -174,10 +177,10 @@ def _inherited_rules(arguments: ModelArguments, schema: EventSchema) -> Rules:
 
 
 def _inherited_settings(
-    source: ClioConfig, arguments: ModelArguments, schema: EventSchema, rows_only: bool
+    source: ClioConfig, arguments: ModelArguments, schema: EventSchema, rules: Rules
 ) -> dict[str, Any]:
     """The source's settings. Of one with both heads, they also say which head is to learn."""
-    settings = {key: getattr(source, key) for key in asdict(arguments) if key in _CONFIG_FIELDS}
+    settings = {key: getattr(source, key) for key in (*asdict(arguments), "event_heads") if key in _CONFIG_FIELDS}
     known = {name: words for name, words in source.descriptions.items() if name in schema.names}
     settings |= {"descriptions": known | schema.descriptions, "schema_thresholds": source.schema_thresholds}
     settings["learned_examples"] = {name: own for name, own in source.learned_examples.items() if name in schema.names}
@@ -187,11 +190,12 @@ def _inherited_settings(
         and schema.names == source.schema
     ):
         # Only a further head is trained, so all that holds of the source still holds.
-        return settings | {name: getattr(source, name) for name in ("base_encoder", "base_revision", "training_report")}
-    settings["score_powers"] = {}  # Those powers corrected the source's own scores.
+        kept = ("base_encoder", "base_revision", "training_report", "score_powers")
+        return settings | {name: getattr(source, name) for name in kept}
     if not source.reads_schemas or source.mode == "described":
         return settings
-    if rows_only or arguments.knowledge_graph or arguments.masks_entities:
+    # These need rows of weights, and all of the encoder to learn.
+    if rules or arguments.knowledge_graph or arguments.masks_entities:
         return settings | {"label_encoder": None, "described_layers": None}
     if arguments.mode != "described":
         if schema.names.keys() <= source.schema.keys():
@@ -221,14 +225,10 @@ def _choose_what_learns(
 
 
 def _check_settings(config: ClioConfig) -> None:
-    if unknown := sorted(config.score_powers.keys() - config.schema.keys()):
-        logger.warning("score_powers names no type of the schema: %s", ", ".join(unknown))
     if not finds_triggers(config):
         _check_detectable(config)
     elif config.trigger_weighting:
         raise ClioError("trigger_weighting belongs to per_type mode; the other modes already read each trigger")
-    if config.event_heads and (finds_triggers(config) or config.type_vectors):
-        raise ClioError("event_heads belongs to per_type mode, in place of type_vectors")
     if config.reader_config is not None and config.reader_frozen_layers >= config.reader_config.num_hidden_layers:
         raise ClioError("reader_frozen_layers must leave one of the reader's layers to train")
     if config.reader_config is not None and not config.reads_schemas:

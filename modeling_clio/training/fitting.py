@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from transformers import PreTrainedModel
+
 from ..errors import ClioError, explaining
 from ..evaluation.shared_task import is_shared_task
 from ..formats.rules import with_nesting_of
@@ -21,6 +23,8 @@ _MOST_LEARNED_EXAMPLES = 30
 
 def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
     """Lets roles take events where the data nests them, and freezes the head that this data does not teach."""
+    if not isinstance(model.encoder, PreTrainedModel):
+        raise ClioError('a model on ONNX cannot be trained: open it with load_pipeline(..., backend="torch")')
     config = model.config
     rules = with_nesting_of(train, config.role_rules)
     if rules != config.role_rules and not isinstance(model.head, TriggerHead):

@@ -39,8 +39,10 @@ def _check_splits(encoder: Any, depth: int) -> None:
     inputs = {"input_ids": torch.arange(4, 8, device=encoder.device)[None]}
     whole = encoder.eval()(**inputs)[0]
     try:
-        halves = _run_above(encoder, depth, lower_layers(encoder, depth)(**inputs)[0], inputs)[0]
+        lower = lower_layers(encoder, depth)(**inputs)[0]
+        # The upper half must give the whole's result from the lower half's states, and from no others.
+        same = [torch.allclose(_run_above(encoder, depth, one, inputs)[0], whole, atol=1e-3) for one in (lower, -lower)]
     except IndexError:
-        halves = None
-    if halves is None or not torch.allclose(halves, whole, atol=1e-3):
+        same = []
+    if same != [True, False]:
         raise ClioError(f"frozen_layers cannot split an encoder of the kind {encoder.config.model_type}; leave it at 0")

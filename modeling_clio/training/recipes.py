@@ -20,7 +20,8 @@ from .arguments import ClioTrainingArguments, DataArguments, ModelArguments
 
 _SETTINGS: tuple[Any, ...] = (DataArguments, ModelArguments, ClioTrainingArguments)
 _SHIPPED = Path(str(files("modeling_clio.configuration"))) / "recipes"
-
+# No longer settings, but a stored recipe may hold them. Those that a stored model's config holds too go straight there.
+_RETIRED = {"score_powers": dict, "event_heads": bool, "second_opinion": bool}
 
 # A setting's name in a message, outside any path. One such as `mode` or `schema` is a plain word unless it comes first.
 _MENTION = re.compile(r"(?:^\W*\w+|(?<![\w/.])\w+_\w+)(?![\w/]|\.\w)")
@@ -55,6 +56,7 @@ class Recipe:
     model: ModelArguments
     training: ClioTrainingArguments
     lines: RecipeLines = field(default_factory=RecipeLines)
+    retired: dict[str, Any] = field(default_factory=dict)
 
 
 class _Parser(HfArgumentParser):
@@ -77,6 +79,7 @@ def load_recipe(recipe: str, flags: Sequence[str] = ()) -> Recipe:
     if not path.is_file():
         raise ClioError(f"{recipe} is neither a file nor one of the recipes {', '.join(recipe_names())}")
     stated, stated_lines = _read_settings(path)
+    retired = {name: value for name in _RETIRED if (value := stated.pop(name, None)) is not None}
     settings = {"output_dir": f"runs/{path.stem}", **stated}
     chosen = {flag.partition("=")[0].replace("-", "_").lstrip("_") for flag in flags if flag.startswith("--")}
     own = {} if path.parent == _SHIPPED else {name: line for name, line in stated_lines.items() if name not in chosen}
@@ -94,7 +97,7 @@ def load_recipe(recipe: str, flags: Sequence[str] = ()) -> Recipe:
         _check_trainers_ranges(training)
     if unknown:
         raise ClioError(_unknown_setting(unknown[0].lstrip("-")))
-    return Recipe(path.stem, data, model, training, lines)
+    return Recipe(path.stem, data, model, training, lines, retired)
 
 
 def _check_trainers_ranges(training: ClioTrainingArguments) -> None:
@@ -148,6 +151,8 @@ def _read_settings(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     parser, lines = flag_parser(), {}
     for key, _ in tree.value:
         name, line = key.value, key.start_mark.line + 1
+        if name in _RETIRED and isinstance(settings[name], _RETIRED[name] | None):
+            continue
         if name not in _setting_names() or name not in settings:
             raise InputError(path, line, _unknown_setting(str(name)))
         if name in lines:

@@ -8,7 +8,6 @@ from transformers import PrinterCallback, ProgressCallback, Trainer, TrainerCall
 
 from ..errors import ClioError, explaining
 from ..formats.files import refuse_overwrite
-from ..model.configuration_clio import ClioConfig
 from ..publishing.hub_files import write_hub_files
 from ..publishing.upload import check_destination, publish_model
 from .arguments import ClioTrainingArguments
@@ -44,10 +43,8 @@ def run_recipe(
         args.calibrate_thresholds, args.load_best_model_at_end, args.average_checkpoints = False, False, 1
 
     set_seed(args.seed)
-    # A run that began before the starter read schemas goes on as it began.
-    rows_only = checkpoint is not None and not ClioConfig.from_pretrained(checkpoint).reads_schemas
     with recipe.lines.naming():
-        model, processor = build_for(recipe.model, data, rows_only)
+        model, processor = build_for(recipe.model, data, recipe.retired)
     # Such as a --report_to that is not installed.
     with recipe.lines.naming(), explaining("set up training", ImportError, RuntimeError):
         trainer = ClioTrainer(
@@ -64,7 +61,7 @@ def run_recipe(
     trainer.own_report.update(dataset=data.name, recipe=recipe.name)
     trainer.save_model()
     if args.should_save:
-        write_hub_files(Path(args.output_dir))
+        write_hub_files(Path(args.output_dir), trainer.pipeline())
     if publish and trainer.is_world_process_zero():
         publish()
     return trainer

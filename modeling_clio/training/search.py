@@ -99,7 +99,7 @@ def search_grid(recipe: Recipe, grid: dict[str, list[float]], progress: list[Tra
         return {name: trial.suggest_categorical(name, grid[name]) for name in names if trial and name in grid}
 
     def build(trial: Any) -> Any:
-        return build_for(replace(recipe.model, **suggested(trial, _MODEL_SETTINGS)), data)
+        return build_for(replace(recipe.model, **suggested(trial, _MODEL_SETTINGS)), data, recipe.retired)
 
     with recipe.lines.naming():
         trainer = ClioTrainer(

@@ -24,7 +24,7 @@ from ..model.losses_clio import combine_losses, count_items
 from ..model.schema_clio import EventSchema
 from ..opening.locating import read_json
 from ..opening.registration import ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
-from .arguments import ClioSettings, ClioTrainingArguments
+from .arguments import ClioSettings, ClioTrainingArguments, use_quick_attention
 from .calibration import MixtureDev, calibrate_thresholds, dev_scores
 from .checkpoints import restore, save_model_folder, whole_checkpoints
 from .data import check_documents
@@ -150,6 +150,9 @@ class ClioTrainer(TwoLearningRates, Trainer):
             return ReaderExamples(documents, processor, config.passage_size, args.seed, size), ReaderCollator(processor)
         if self.trains_described_head and self.lexicon is not None:
             schema = EventSchema(tuple(map(config.with_learned_examples, config.event_schema.types)))
+            # The collator runs the label encoder, which CUDA refuses in a forked worker.
+            args.dataloader_num_workers, args.dataloader_prefetch_factor = 0, None
+            args.dataloader_persistent_workers = False
             described = DescribedWindows(documents, schema, processor, self.settings, args.seed, size)
             return described if documents else None, DescribedCollator(processor, self.lexicon)
         texts = label_documents(documents, config, processor)
@@ -193,10 +196,8 @@ class ClioTrainer(TwoLearningRates, Trainer):
         if self.trains_described_head and not any(weight.requires_grad for weight in self.model.encoder.parameters()):
             frozen = lower_layers(self.model.encoder, self.model.described_layers)
             self.model.lower_encoder = StoredVectors(frozen, self.settings.vector_cache)
-        if self.args.bf16 and self.args.device.type == "cpu":
-            self.model.encoder.set_attn_implementation("eager")  # The fused kernel's backward pass is slow there.
-            if self.learner is Learner.READER and self.model.reader is not None:
-                self.model.reader.encoder.set_attn_implementation("eager")
+        reader: Any = self.model.reader
+        use_quick_attention(self.args, reader.encoder if self.learner is Learner.READER else self.model.encoder)
         depth, folder = self.settings.frozen_layers, self.settings.vector_cache
         self._during_training.enter_context(frozen_layers(self.model.encoder, depth, folder))
         with disable_input_dtype_casting(self.model):  # Under autocast, LoRA would cast each input up and down again.
@@ -260,7 +261,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
         if not gold:
             raise ClioError("there are no documents to evaluate on")
         if any(map(labelling_of, gold)):
-            self.mixture_dev = MixtureDev(self._pipeline(), gold)
+            self.mixture_dev = MixtureDev(self.pipeline(), gold)
             if own_dev and self.settings.calibrate_thresholds:
                 self.mixture_dev.calibrate()
             scores = self.mixture_dev.scores()
@@ -279,11 +280,14 @@ class ClioTrainer(TwoLearningRates, Trainer):
         return self._extract(list(test_dataset), self.settings.given)
 
     def _extract(self, documents: list[Document], given: str | None) -> list[Document]:
-        events = self._pipeline()(documents, given=given)
+        events = self.pipeline()(documents, given=given)
         return [{**document, "events": found} for document, found in zip(documents, events, strict=True)]
 
-    def _pipeline(self) -> EventExtractionPipeline:
-        pipeline = EventExtractionPipeline(model=self.model, processor=self.processing_class, device=self.model.device)
+    def pipeline(self) -> EventExtractionPipeline:
+        """Training scores mentions, so the reader does not run."""
+        pipeline = EventExtractionPipeline(
+            model=self.model, processor=self.processing_class, device=self.model.device, cells=False
+        )
         pipeline.lexicon = self.lexicon
         return pipeline
 
@@ -334,7 +338,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
     def _predict_dev(self, dev: list[Document]) -> list[Document]:
         if not self.settings.calibrate_thresholds:
             return self.predict(dev)
-        return calibrate_thresholds(self._pipeline(), dev, self.settings.given, shared_task=self.shared_task)
+        return calibrate_thresholds(self.pipeline(), dev, self.settings.given, shared_task=self.shared_task)
 
     @cached_property
     def _examples_digest(self) -> str:

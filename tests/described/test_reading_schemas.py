@@ -4,7 +4,6 @@ import json
 import pickle
 import random
 
-import numpy as np
 import pandas as pd
 import pytest
 import torch
@@ -20,8 +19,6 @@ from modeling_clio import (
     load_pipeline,
 )
 from modeling_clio.cli.main import main
-from modeling_clio.model.decoding_clio import RoleRow, RoleSpans, WordSpan
-from modeling_clio.model.second_opinion_clio import correct_arguments, correct_triggers
 from modeling_clio.opening.onnx_encoder import OnnxEncoder
 
 TEXT = "Police arrested two men in Lyon after gunmen stormed a bank. Pirates raided a tanker."
@@ -48,7 +45,7 @@ def test_it_learns_triggers_phrases_lists_status_and_time(extract, described_sch
 
 def test_no_weight_belongs_to_a_type_and_the_output_uses_the_schemas_names(extract):
     schema = {"raid_at_sea": {"examples": ["raided"], "roles": ["who", "what"]}}
-    events = extract(TEXT, schema=schema, threshold=0)
+    events = extract(TEXT, schema=schema, threshold=0, argument_threshold=0)
     assert {event["type"] for event in events} == {"raid_at_sea"}
     assert {argument["role"] for event in events for argument in event["arguments"]} == {"who", "what"}
 
@@ -60,7 +57,8 @@ def test_the_order_of_types_and_roles_changes_nothing(extract, described_schema,
         return {name: names[name] for name in order} if isinstance(names, dict) else order
 
     other = shuffled({name: {**body, "roles": shuffled(body["roles"])} for name, body in described_schema.items()})
-    assert extract(TEXT, schema=other, threshold=0.01) == extract(TEXT, schema=described_schema, threshold=0.01) != []
+    low = {"threshold": 0.01, "argument_threshold": 0.01}
+    assert extract(TEXT, schema=other, **low) == extract(TEXT, schema=described_schema, **low) != []
 
 
 def test_a_type_scores_the_same_alone_as_among_others(extract, described_schema, passages):
@@ -69,7 +67,7 @@ def test_a_type_scores_the_same_alone_as_among_others(extract, described_schema,
 
 
 def test_a_schema_is_encoded_once(two_head_dir, described_schema):
-    extract, calls = load_pipeline(two_head_dir, device="cpu", schema=described_schema), []
+    extract, calls = load_pipeline(two_head_dir, device="cpu", schema=described_schema, backend="torch"), []
     first = extract(TEXT)
     extract.model.label_encoder.register_forward_hook(lambda *_: calls.append(1))
     assert extract(TEXT) == first and not calls
@@ -89,7 +87,7 @@ def test_every_given_trigger_is_kept_whatever_its_type(extract, described_schema
 @pytest.mark.parametrize("text", ["", "x", "Rebels shelled\n\nthe town", "raided " * 200])
 def test_spans_are_the_users_own_text_and_cross_no_paragraph(extract, text):
     long_words = {"description": "week " * 400, "roles": {"who": "\ud800"}}
-    events = extract(text, schema={"Raid": long_words, "Bare": None}, threshold=0.0)
+    events = extract(text, schema={"Raid": long_words, "Bare": None}, threshold=0, argument_threshold=0)
     spans = [span for event in events for span in (event["trigger"], *event["arguments"], event.get("time")) if span]
     assert bool(spans) == bool(text)
     assert all(span["text"] == text[span["start"] : span["end"]] and "\n\n" not in span["text"] for span in spans)
@@ -99,7 +97,7 @@ def test_without_a_schema_the_first_head_finds_what_it_found_and_gains_a_status(
     def released(events):
         return [(e["type"], e["score"], [(a["role"], a["start"], a["score"]) for a in e["arguments"]]) for e in events]
 
-    assert released(extract(TEXT)) == released(load_pipeline(tiny_model_dir, device="cpu")(TEXT)) != []
+    assert released(extract(TEXT)) == released(load_pipeline(tiny_model_dir, device="cpu", backend="torch")(TEXT)) != []
     assert all(event["status"] in ("happened", "negated", "possible") for event in extract(TEXT))
 
 
@@ -109,54 +107,10 @@ def test_a_head_word_gets_its_phrase(extract):
     assert (target["text"], target["phrase"]["text"]) == ("town", "the town")
 
 
-def corrected(begins, phrases, sentences=(0, 0, 0, 0)):
-    """The words that each role keeps, in a window that starts at word 10 with its trigger."""
-    rows = [RoleRow(role, np.array([[one, 0.0] for one in own]), 10, range(10, 14)) for role, own in begins.items()]
-    spans = [RoleSpans(role, [WordSpan(*one) for one in own]) for role, own in phrases.items()]
-    correct_arguments(rows, spans, np.array(sentences), 0)
-    return {row.role: [span.start for span in row.above(0.5)] for row in rows}
-
-
-def test_a_sure_opinion_completes_a_list_at_its_likeliest_words():
-    rows = {"Victim": [0, 0.8, 0.1, 0.2]}
-    assert corrected(rows, {"Victim": [(11, 12, 0.9), (12, 14, 0.9)]}) == {"Victim": [11, 13]}
-    assert corrected(rows, {"Victim": [(11, 12, 0.9), (12, 14, 0.7)]}) == {"Victim": [11]}
-    assert corrected(rows, {"Victim": [(12, 14, 0.9)]}) == {"Victim": [11]}
-
-
-def test_a_sure_opinion_moves_a_word_to_another_role():
-    rows = {"Giver": [0, 0.8, 0, 0], "Recipient": [0, 0.1, 0, 0]}
-    assert corrected(rows, {"Recipient": [(11, 12, 0.9)]}) == {"Giver": [], "Recipient": [11]}
-    assert corrected(rows, {"Recipient": [(11, 12, 0.6)]}) == {"Giver": [11], "Recipient": []}
-
-
-def test_a_likely_opinion_is_enough_in_the_next_sentence():
-    rows, opinion = {"Place": [0, 0, 0, 0.1]}, {"Place": [(13, 14, 0.6)]}
-    assert corrected(rows, opinion, sentences=(0, 0, 1, 1)) == {"Place": [13]}
-    assert corrected(rows, opinion) == {"Place": []}
-
-
-@pytest.mark.parametrize(
-    ("begin", "types", "opinion", "score"),
-    [
-        (0.8, [0.75, 0.25, 0], [0.06, 0, 0], 0.15),  # The rows' 0.6 asks for 0.24 of agreement, and gets a quarter.
-        (1.0, [1.0, 0, 0], [0.05, 0, 0], 1),
-        (0.1, [0.9, 0.1, 0], [1.0, 0, 0], 0.47),
-        (0.1, [0.9, 0.1, 0], [0, 1.0, 0], 0.09),
-        (0.9, [0.4, 0.3, 0.3], [0.8, 0, 0], 0.72),
-    ],
-    ids=["doubted", "sure", "refused", "refused, and of another type", "an unknown word"],
-)
-def test_an_opinion_corrects_a_trigger(begin, types, opinion, score):
-    triggers, types = np.array([[[begin]]]), np.array([[types]])
-    correct_triggers(triggers, types, np.array([[opinion]]))
-    assert triggers.item() * types.max() == pytest.approx(score, abs=1e-4)
-
-
 def test_a_model_with_rows_alone_refuses_another_schema(tiny_model_dir):
     with pytest.raises(ClioError, match="only the types that it was trained on"):
-        load_pipeline(tiny_model_dir, schema={"Wedding": ["Bride"]})
-    extract = load_pipeline(tiny_model_dir)
+        load_pipeline(tiny_model_dir, schema={"Wedding": ["Bride"]}, backend="torch")
+    extract = load_pipeline(tiny_model_dir, backend="torch")
     assert extract(TEXT, schema=extract.schema.names) == extract(TEXT)
 
 
@@ -209,6 +163,26 @@ def test_it_runs_in_half_precision_and_with_a_processor_built_by_hand(
     )
     for parameters in ({}, {"schema": described_schema}):
         assert labels(half(passages[0]["text"], **parameters)) == labels(extract(passages[0]["text"], **parameters))
+
+
+@pytest.mark.parametrize("own_schema", [True, False])
+def test_float16_loses_nothing_in_a_padded_batch(extract, two_head_dir, described_schema, passages, own_schema):
+    model = AutoModel.from_pretrained(two_head_dir, dtype=torch.float16)
+    half = EventExtractionPipeline(model=model, processor=extract.processor, device="cpu")
+    texts, schema = [document["text"] for document in passages], None if own_schema else described_schema
+    expected = extract(texts, schema=schema)
+    assert list(map(labels, half(texts, schema=schema))) == list(map(labels, expected)) != [[]] * len(texts)
+
+
+def test_float16_gives_the_readers_rows(tiny_reader_dir, table_schema, passages):
+    def cells(dtype):
+        model = AutoModel.from_pretrained(tiny_reader_dir, dtype=dtype)
+        extract = EventExtractionPipeline(model=model, processor=AutoProcessor.from_pretrained(tiny_reader_dir))
+        found = extract([document["text"] for document in passages[:4]], schema=table_schema, argument_threshold=0)
+        rows = [event["row"] for events in found for event in events if "row" in event]
+        return [cell["values"][0]["score"] for row in rows for cell in row["cells"] if cell["values"]]
+
+    assert cells(torch.float16) == pytest.approx(cells(torch.float32), abs=0.03) != []
 
 
 def test_the_lower_layers_are_the_same_with_and_without_the_upper_ones(tiny_encoder_dir, extract):

@@ -84,7 +84,7 @@ def test_a_bad_corpus_is_refused(mixture, entry, cause):
 def test_adding_the_head_keeps_the_first_runs_report_and_adds_its_own(extract, tiny_model_dir):
     report = dict(extract.model.config.training_report)
     described = report.pop("described")
-    assert report == load_pipeline(tiny_model_dir).model.config.training_report
+    assert report == load_pipeline(tiny_model_dir, backend="torch").model.config.training_report
     assert described["corpora"] == {"own": {"documents": 2, "events": 2}, "shared": {"documents": 3, "events": 2}}
     assert described["dev_scores"]["own/argument_f1"] == 1
     assert sum(band["trigger"][1] for band in described["bands"]) == 4
@@ -96,7 +96,7 @@ def test_a_marked_trigger_becomes_an_example_of_its_type(two_head_dir, extract, 
     model, processor = build_model(ModelArguments(str(two_head_dir), freeze_encoder=True), WEDDING)
     args = ClioTrainingArguments(str(tmp_path), use_cpu=True, bf16=False)
     ClioTrainer(model, args, processing_class=processor, train_dataset=documents).save_model()
-    untrained = load_pipeline(tmp_path, device="cpu")
+    untrained = load_pipeline(tmp_path, device="cpu", backend="torch")
 
     told = {"Wedding": WEDDING["Wedding"] | {"examples": ["stayed", "drove", "raided"]}}
     assert untrained.model.config.learned_examples == {"Wedding": ["drove", "raided"]}
@@ -112,19 +112,39 @@ def test_fine_tuning_starts_from_the_descriptions_and_still_reads_schemas(
     document = make_document("w", "Ivo and Petra stayed in Lyon.", ("Wedding", "stayed", {"Couple": "Ivo and Petra"}))
     args = ClioTrainingArguments(str(tmp_path), max_steps=25, save_strategy="no", use_cpu=True, bf16=False)
     trainer = ClioTrainer(model, args, processing_class=processor, train_dataset=[document])
-    untrained = trainer._pipeline()(document["text"], threshold=0.01)
+    untrained = trainer.pipeline()(document["text"], threshold=0.01)
     assert [one["score"] for one in untrained] == [
         one["score"] for one in extract(document["text"], schema=WEDDING, threshold=0.01)
     ]
 
     trainer.train()
     trainer.save_model()
-    tuned = load_pipeline(tmp_path, device="cpu")
+    tuned = load_pipeline(tmp_path, device="cpu", backend="torch")
     assert tuned.model.head is None
     assert [(one["type"], [a["text"] for a in one["arguments"]]) for one in tuned(document["text"])] == [
         ("Wedding", ["Ivo and Petra"])
     ]
     assert tuned(passages[1]["text"], schema=described_schema)[0]["type"] == "Arrest"
+
+
+def test_the_label_encoder_never_runs_in_a_loaders_worker(two_head_dir, described_schema, passages, tmp_path):
+    def refuse_workers(*_):
+        assert torch.utils.data.get_worker_info() is None
+
+    model, processor = build_model(ModelArguments(str(two_head_dir), mode="described"), described_schema)
+    model.label_encoder.register_forward_hook(refuse_workers)
+    workers = {"dataloader_num_workers": 1, "dataloader_persistent_workers": True, "dataloader_prefetch_factor": 2}
+    args = ClioTrainingArguments(str(tmp_path), use_cpu=True, bf16=False, **workers)
+    trainer = ClioTrainer(model, args, processing_class=processor, train_dataset=passages)
+    assert next(iter(trainer.get_train_dataloader()))["meanings"].any()
+
+
+def test_evaluation_never_runs_the_reader(tiny_reader_dir, table_schema, passages, tmp_path):
+    model, processor = build_model(ModelArguments(str(tiny_reader_dir), mode="described"), table_schema)
+    model.config.taught_types = json.dumps(table_schema)
+    model.reader.register_forward_hook(lambda *_: pytest.fail("the reader ran"))
+    args = ClioTrainingArguments(str(tmp_path), use_cpu=True, bf16=False, calibrate_thresholds=False)
+    assert "eval_mean_f1" in ClioTrainer(model, args, processing_class=processor, eval_dataset=passages).evaluate()
 
 
 def test_a_frozen_encoder_reads_each_window_once(two_head_dir, described_schema, passages, tmp_path):

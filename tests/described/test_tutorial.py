@@ -23,7 +23,7 @@ MAPPING = json.loads((ROOT / "examples" / "tutorial" / "mapping.json").read_text
 @pytest.fixture
 def tiny_starter(two_head_dir, tmp_path, monkeypatch):
     """Like the real one, an adapter on a base encoder and a label encoder."""
-    tiny, encoder, starter = load_pipeline(two_head_dir), tmp_path / "encoder", tmp_path / "starter"
+    tiny, encoder, starter = load_pipeline(two_head_dir, backend="torch"), tmp_path / "encoder", tmp_path / "starter"
     tiny.model.encoder.save_pretrained(encoder)
     tiny.processor.tokenizer.save_pretrained(encoder)
     config = tiny.model.config
@@ -33,7 +33,8 @@ def tiny_starter(two_head_dir, tmp_path, monkeypatch):
     tiny.model.label_encoder.requires_grad_(False)
     add_adapter(tiny.model)
     save_adapter(tiny.model, starter)
-    monkeypatch.setattr(locating, "__file__", str(tmp_path / "locating.py"))
+    monkeypatch.setattr(locating, "__file__", str(tmp_path / "opening" / "locating.py"))
+    monkeypatch.setattr("modeling_clio.opening.loading.onnx_is_installed", lambda: False)
 
 
 def test_the_commands_run_from_articles_to_an_upload(tiny_starter, tmp_path, monkeypatch, capsys):
@@ -55,8 +56,8 @@ def test_the_commands_run_from_articles_to_an_upload(tiny_starter, tmp_path, mon
 
     texts = [{d["id"]: d["text"] for d in read_documents(name)} for name in ("corrected.jsonl", "labelled.jsonl")]
     assert texts[0] == texts[1]
-    assert load_pipeline("model").reads_schemas and Path("events.xlsx").is_file()
-    assert load_pipeline("model").model.config.schema == read_schema("schema.json")
+    assert load_pipeline("model", backend="torch").reads_schemas and Path("events.xlsx").is_file()
+    assert load_pipeline("model", backend="torch").model.config.schema == read_schema("schema.json")
     assert "Recall / Hazard" in outputs["evaluate"].out
     assert "model.safetensors" in outputs["publish"].out
     assert "fine-tuned from the CLIO starter" in Path("model/README.md").read_text(encoding="utf-8")

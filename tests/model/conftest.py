@@ -54,4 +54,4 @@ def untrained(fresh, paper_settings):
 
 @pytest.fixture(scope="session")
 def extract(tiny_model_dir):
-    return load_pipeline(tiny_model_dir, device="cpu")
+    return load_pipeline(tiny_model_dir, device="cpu", backend="torch")

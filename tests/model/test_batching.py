@@ -110,7 +110,7 @@ def test_other_encoder_families_fill_their_windows_learn_and_reload(
     assert all(gradient is not None and gradient.isfinite().all() for gradient in gradients)
 
     save_model_folder(model, processor, tmp_path / "model")
-    reloaded = load_pipeline(tmp_path / "model", device="cpu")
+    reloaded = load_pipeline(tmp_path / "model", device="cpu", backend="torch")
     torch.testing.assert_close(
         scores_by_text(reloaded.model, reloaded.processor, TEXTS),
         scores_by_text(model.eval(), processor, TEXTS),

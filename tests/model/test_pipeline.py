@@ -65,7 +65,9 @@ def test_lists_iterators_and_documents_keep_their_order(extract, training_docume
 
 @pytest.mark.parametrize("mode", MODES)
 def test_the_batch_size_changes_nothing_in_a_long_text(untrained, mode):
-    one_by_one, together = (untrained[mode](MIXED * 4, threshold=0, batch_tokens=size) for size in (1, 4096))
+    one_by_one, together = (
+        untrained[mode](MIXED * 4, threshold=0, argument_threshold=0, batch_tokens=size) for size in (1, 4096)
+    )
     assert outline(one_by_one) == outline(together) != []
 
 
@@ -73,7 +75,9 @@ def test_every_word_of_a_long_text_can_be_a_trigger_and_none_twice(fresh):
     model, processor = fresh()
     model.head.trigger_scorer.weight.data.zero_()
     text = " ".join(["town"] * 100)
-    events = EventExtractionPipeline(model=model, processor=processor, device="cpu")(text, threshold=0)
+    events = EventExtractionPipeline(model=model, processor=processor, device="cpu")(
+        text, threshold=0, argument_threshold=0
+    )
     assert [event["trigger"]["start"] for event in events] == list(range(0, 500, 5))
 
 
@@ -96,7 +100,7 @@ def test_a_higher_threshold_only_takes_away_types(untrained):
 
 
 def test_thresholds_come_from_the_call_then_the_pipeline_then_the_config(tiny_model_dir, extract):
-    loose = load_pipeline(tiny_model_dir, device="cpu", threshold=0)
+    loose = load_pipeline(tiny_model_dir, device="cpu", threshold=0, backend="torch")
     config = extract.model.config
     assert loose(MIXED) == extract(MIXED, threshold=0) != extract(MIXED)
     assert loose(MIXED, threshold=config.event_threshold, argument_threshold=config.argument_threshold) == extract(
@@ -122,7 +126,7 @@ def test_given_triggers_keep_their_type_and_their_exact_span(untrained, schema, 
     text = "the town " * 30 + TEXT
     document = with_triggers(text, ("Die", "the town " * 20), ("Arrest", "hell"), ("Attack", "hell"))
     before = copy.deepcopy(document)
-    events = untrained[mode](document, given="triggers", threshold=0)
+    events = untrained[mode](document, given="triggers", argument_threshold=0)
 
     assert [{"type": event["type"], "trigger": event["trigger"]} for event in events] == before["events"]
     assert [{a["role"] for a in event["arguments"]} for event in events] == [set(schema[e["type"]]) for e in events]
@@ -131,7 +135,7 @@ def test_given_triggers_keep_their_type_and_their_exact_span(untrained, schema, 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_given_type_that_the_model_lacks_is_kept_with_a_warning(untrained, caplog, mode):
-    events = untrained[mode](with_triggers(TEXT, ("Wedding", "shelled")), given="triggers", threshold=0)
+    events = untrained[mode](with_triggers(TEXT, ("Wedding", "shelled")), given="triggers", argument_threshold=0)
     assert outline(events) == [("Wedding", span(TEXT, "shelled"), [])]
     assert "1 given events have a type that the model does not know" in caplog.text
 

@@ -52,5 +52,5 @@ def process_group():
     ("device", "kind"), [("meta", "meta"), (torch.device("meta"), "meta"), ("cpu", "cpu"), (-1, "cpu")]
 )
 def test_the_device_counts_inside_a_process_group(tiny_model_dir, process_group, device, kind):
-    extract = load_pipeline(tiny_model_dir, device=device)
+    extract = load_pipeline(tiny_model_dir, device=device, backend="torch")
     assert {extract.device.type, *(weight.device.type for weight in extract.model.parameters())} == {kind}

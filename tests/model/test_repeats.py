@@ -20,7 +20,7 @@ def texts_read(monkeypatch):
 
 
 def test_a_call_reads_each_text_once_however_far_apart(tiny_model_dir, texts_read):
-    extract = load_pipeline(tiny_model_dir)
+    extract = load_pipeline(tiny_model_dir, backend="torch")
     found = extract([SHELLED, *[MURDERED] * 600, SHELLED])
 
     assert texts_read == [SHELLED, MURDERED]
@@ -30,19 +30,19 @@ def test_a_call_reads_each_text_once_however_far_apart(tiny_model_dir, texts_rea
 
 
 def test_a_later_call_may_have_other_parameters(tiny_model_dir):
-    extract = load_pipeline(tiny_model_dir)
+    extract = load_pipeline(tiny_model_dir, backend="torch")
     assert extract(SHELLED) and not extract(SHELLED, threshold=1)
 
 
 def test_given_triggers_may_differ_in_one_text(tiny_model_dir, make_document):
     documents = [make_document(word, SHELLED, ("Attack", word, {})) for word in ("shelled", "town")]
-    found = load_pipeline(tiny_model_dir)(documents, given="triggers")
+    found = load_pipeline(tiny_model_dir, backend="torch")(documents, given="triggers")
     assert [event["trigger"]["text"] for (event,) in found] == ["shelled", "town"]
 
 
 def test_memory_is_bounded_by_forgetting(tiny_model_dir, texts_read, monkeypatch):
     monkeypatch.setattr(repeats_clio, "_MOST_BYTES", 0)
-    found = load_pipeline(tiny_model_dir)([SHELLED] * 513)
+    found = load_pipeline(tiny_model_dir, backend="torch")([SHELLED] * 513)
     assert texts_read == [SHELLED] * 2 and found[0] == found[-1] != []
 
 

@@ -121,14 +121,14 @@ def test_a_window_ends_at_its_last_break_and_the_next_one_looks_back():
 @pytest.mark.parametrize(
     ("text", "openings"),
     [
-        ("They left. Who stayed? Nobody! 5 came back. and so on", ["Who", "Nobody"]),
-        ("He said “stop.” “Never,” she said (twice.) Then it ended in 2019. Good", ["Never", "Then", "Good"]),
+        ("They left. Who stayed? Nobody! 5 came back. and so on", ["Who", "Nobody", "5"]),
+        ("He said “stop.” “Never,” she said (twice.) Then it ended in 2019. Good", ["“", "Then", "Good"]),
         ("Mr. Orlik met Capt. J. Brandt of the U.S. Army at 5 p.m. Monday", []),
     ],
 )
 def test_sentences_begin_after_a_stop_that_ends_no_abbreviation(processor, text, openings):
     encoded = processor.encode(text)
-    words = filter(encoded.begins_sentence, range(len(encoded.starts)))
+    words = encoded.sentence_starts[1:]
     assert [encoded.span(word, word + 1)["text"] for word in words] == openings
 
 
@@ -186,6 +186,6 @@ def test_impossible_windows_are_refused(tokenizer, size, overlap, cause):
     ids=["a table of numbers", "other languages", "scraped"],
 )
 def test_offsets_hold_in_scraped_text(untrained, text):
-    events = untrained["per_trigger"](text, threshold=0)
+    events = untrained["per_trigger"](text, threshold=0, argument_threshold=0)
     spans = [span for event in events for span in (event["trigger"], *event["arguments"])]
     assert spans and all(span["text"] == text[span["start"] : span["end"]] for span in spans)

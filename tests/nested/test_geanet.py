@@ -53,7 +53,7 @@ def test_a_saved_model_writes_the_gold_trees_for_the_scorer(model, folder, tmp_p
 
 
 def test_the_graph_changes_only_linked_words_and_a_document_may_bring_its_own_links(model, gold):
-    extract = load_pipeline(model, device="cpu")
+    extract = load_pipeline(model, device="cpu", backend="torch")
     words = [gold["text"][start:] for start in extract.processor.encode(gold).starts]
 
     def changed(document):
@@ -71,7 +71,7 @@ def test_the_graph_changes_only_linked_words_and_a_document_may_bring_its_own_li
 
 def test_text_without_its_entities_is_refused(model):
     with pytest.raises(ValueError, match='no "entities" list'):
-        load_pipeline(model, device="cpu")("Abl binds Erk.")
+        load_pipeline(model, device="cpu", backend="torch")("Abl binds Erk.")
 
 
 def test_a_round_of_messages_equals_a_loop_over_the_nodes():
@@ -107,7 +107,8 @@ def test_a_search_tries_the_whole_grid_and_names_the_best(flags, tmp_path, capsy
 @pytest.mark.slow
 def test_without_a_graph_none_of_its_code_is_imported(tiny_model_dir):
     program = (
-        "import sys, modeling_clio as clio; clio.load_pipeline(sys.argv[1])('Rebels shelled.'); print(*sys.modules)"
+        "import sys, modeling_clio as clio; clio.load_pipeline(sys.argv[1], backend='torch')('Rebels shelled.'); "
+        "print(*sys.modules)"
     )
     modules = subprocess.run([sys.executable, "-c", program, tiny_model_dir], capture_output=True, text=True).stdout
     assert "pipeline_clio" in modules
@@ -141,7 +142,9 @@ def test_dev_that_the_model_could_not_read_is_refused_before_training(
 
 def test_an_entity_that_differs_from_the_text_is_refused(model):
     with pytest.raises(ValueError, match="differs from the text"):
-        load_pipeline(model, device="cpu")({"text": "An Abl.", "entities": [{"text": "Abl", "start": 0, "end": 3}]})
+        load_pipeline(model, device="cpu", backend="torch")(
+            {"text": "An Abl.", "entities": [{"text": "Abl", "start": 0, "end": 3}]}
+        )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import BertConfig, BertModel
 
-from modeling_clio import ClioError, load_pipeline
+from modeling_clio import ClioError, ClioTrainer, load_pipeline
 from modeling_clio.evaluation.scores import score_documents
 from modeling_clio.opening.onnx_encoder import OnnxEncoder
 from modeling_clio.opening.quantization import export_int8
@@ -106,16 +106,22 @@ def test_the_graph_of_earlier_weights_is_not_used(exported, tmp_path):
     assert [event["score"] for event in first] == pytest.approx([event["score"] for event in second], abs=1e-3)
 
 
-def test_the_encoder_travels_to_other_processes(on_onnx):
-    ids = torch.arange(5, 15)[None]
-    expected = on_onnx.model.encoder(ids, torch.ones_like(ids))[0]
-    assert torch.equal(pickle.loads(pickle.dumps(on_onnx.model.encoder))(ids, torch.ones_like(ids))[0], expected)
+def test_the_pipeline_travels_to_other_processes(on_onnx):
+    expected = on_onnx("Rebels shelled the town.")
+    assert pickle.loads(pickle.dumps(on_onnx))("Rebels shelled the town.") == expected != []
 
 
-def test_saving_without_the_encoder_is_refused(on_onnx, tmp_path):
+def test_the_pipeline_saves_its_float_weights(on_onnx, tiny_model_dir, tmp_path):
+    on_onnx.save_pretrained(tmp_path, max_shard_size="1GB")  # As `push_to_hub` calls it.
+    torch.testing.assert_close(*(load_file(folder / "model.safetensors") for folder in (tmp_path, tiny_model_dir)))
+
+
+def test_its_model_alone_says_which_back_end_saves_and_trains(on_onnx, training_documents, tmp_path):
     with pytest.raises(ClioError, match="backend torch"):
-        on_onnx.save_pretrained(tmp_path)
+        on_onnx.model.save_pretrained(tmp_path)
     assert not list(tmp_path.glob("*.safetensors"))
+    with pytest.raises(ClioError, match='backend="torch"'):
+        ClioTrainer(on_onnx.model, processing_class=on_onnx.processor, train_dataset=training_documents)
 
 
 def test_a_gpu_is_refused(tiny_model_dir):

@@ -60,7 +60,7 @@ def tiny_starter(lora_model_dir, tmp_path_factory, monkeypatch):
     starter.mkdir()
     for name in ("config.json", "processor_config.json", "clio_adapter.safetensors"):
         shutil.copy(lora_model_dir / name, starter)
-    monkeypatch.setattr(locating, "__file__", str(starter.with_name("locating.py")))
+    monkeypatch.setattr(locating, "__file__", str(starter.parent / "opening" / "locating.py"))
     return starter
 
 

@@ -56,18 +56,19 @@ def figures(card):
     return {(result.dataset_config, result.metric_type): result for result in ModelCard(card).data.eval_results}
 
 
-def test_the_repositorys_card_is_the_starters():
-    assert (ROOT / "model_card.md").read_text(encoding="utf-8") == starter_card()
+@pytest.fixture
+def without_onnx(monkeypatch):
+    monkeypatch.setattr("modeling_clio.opening.loading.onnx_is_installed", lambda: False)
 
 
-def test_the_packaged_starters_snippet_runs(tiny_starter, capsys):
+def test_the_packaged_starters_snippet_runs(tiny_starter, without_onnx, capsys):
     (snippet,) = re.findall(r"```python\n(.*?)```", starter_card(), re.DOTALL)
     exec(snippet, {})
     assert "load_pipeline()" in snippet
     assert capsys.readouterr().out.startswith("Arrest [")
 
 
-def test_the_snippet_of_a_model_that_needs_triggers_gives_one(tiny_starter, capsys):
+def test_the_snippet_of_a_model_that_needs_triggers_gives_one(tiny_starter, without_onnx):
     card = model_card(config_of(given="positions"), location=None)
     names = {}
     exec(re.search(r"```python\n(.*?)```", card, re.DOTALL)[1], names)
@@ -97,7 +98,7 @@ def test_figures_claim_no_more_than_the_run_did():
     card = model_card(config_of("per_type", dev_documents=5, calibrated=False))
     assert set(figures(card)) == {("text-only", "ed_f1"), ("text-only", "eae_f1")}
     assert "WikiEvents dev" not in card and "calibrated" not in card
-    assert "two events of one type are merged" in section(card, "Limits")
+    assert "two events of one type are merged" in section(card, "What it is bad at")
 
 
 @pytest.mark.parametrize(
@@ -110,22 +111,36 @@ def test_score_bands(stored):
     assert "| 0.0 to 0.2 | 0 | – | 3 | 0.0 |\n| 0.8 to 1.0 | 40 | 75.0 | 9 | 100.0 |" in table
 
 
-def test_the_schema_tells_a_score_of_zero_from_no_example():
+def test_it_opens_with_what_it_is_good_and_bad_at_and_lists_no_types():
     card = model_card(config_of())
-    assert "| `Recall` | 1,200 | 62.5 | `Company` (30, 0.0), `Product` (7, –) |" in card
-    assert "| `Fine` | 3 | – | `Payer` (0, –) |" in card
+    assert re.findall(r"\n## (.*)", card)[:3] == ["What it is good at", "What it is bad at", "Use"]
+    assert "41.0 F1" in section(card, "What it is good at") and "`Recall`" not in card
+
+
+def test_the_reader_is_credited_and_its_tables_are_scored():
+    tables = [{"name": "falls", "documents": 1200, "f1": 77.84, "untrained_f1": 72.4}]
+    config = config_of(reader={"dataset": "real_text", "train_documents": 1813, "questions": 9000}, tables=tables)
+    parts = {
+        "reader_config": {"model_type": "roberta"},
+        "reader_encoder": "ada/answers",
+        "schema_thresholds": [0.3, 0.2],
+    }
+    card = model_card(config | parts | {"label_encoder_config": {"model_type": "bert"}})
+    assert "| `falls` | 1,200 | 77.8 | 72.4 |" in section(card, "Whole tables")
+    assert "9,000 questions about 1,813 documents" in section(card, "Training")
+    assert all(credit in section(card, "Credits and terms") for credit in ("`ada/answers`", "model-labelled"))
+    assert "reader" not in model_card(config_of())
 
 
 def test_the_starters_limits_credits_and_command():
     card = model_card(config_of(), shipped="starter")
     for limit in ("English news", "2 types, 1 had fewer than 10", "no time role", "appear twice", "denied or planned"):
-        assert limit in section(card, "Limits")
+        assert limit in section(card, "What it is bad at")
     for credit in (ENCODER, "CC BY 4.0", "Li, Ji and Han", "third-party news"):
         assert credit in section(card, "Credits and terms")
     assert "```sh\nclio train default\n```" in card
     data = ModelCard(card).data
     assert (data.base_model, data.pipeline_tag, data.language) == (ENCODER, "token-classification", "en")
-    assert all(example["text"] for example in data["widget"])
 
 
 def test_a_fine_tuned_model_inherits_the_credits_and_gets_no_licence():
@@ -154,13 +169,18 @@ def test_only_what_was_used_is_credited():
 )
 def test_a_model_without_scores_shows_none(config, words):
     card = model_card(config)
-    assert words in card and "`Recall`" in card and "None" not in card
+    assert words in card and "None" not in card
     assert ModelCard(card).data.eval_results is None
 
 
 def test_users_names_stay_text():
     names = ["<img src=x>", "a\\|b | `c`", "[x](http://y) *z* _w_ &amp;", "{{ 7 * 7 }}", "www.x.org"]
-    config = config_of(dataset="x\n```\n---\n# <b>.jsonl") | {"event_types": names, "event_roles": [[n] for n in names]}
+    columns = [
+        {"type": n, "role": n, "values": 5, "found": 5, "before": None, "after": None, "kept": False} for n in names
+    ]
+    lesson = {"documents": 5, "before": 1.0, "after": 2.0, "columns": columns}
+    config = config_of(dataset="x\n```\n---\n# <b>.jsonl", lesson=lesson)
+    config |= {"taught_types": json.dumps({name: [name] for name in names}), "schema_thresholds": [0.3, 0.2]}
     page = MarkdownIt("commonmark").enable("table").render(ModelCard(model_card(config)).text)
     rows = re.findall(r"<tr>(.*?)</tr>", page.rpartition("<tbody>")[2], re.DOTALL)
     shown = [[html.unescape(name) for name in re.findall(r"<code>([^<]*)</code>", row)] for row in rows]

@@ -1,12 +1,11 @@
 import json
 import shutil
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import ModelCard
 
+import modeling_clio
 from modeling_clio import ClioError, ClioProcessor, load_pipeline
 from modeling_clio.cli.main import main
 from modeling_clio.publishing.hub_files import write_hub_files
@@ -39,15 +38,15 @@ def earlier(exported_dir, tmp_path):
 @pytest.fixture
 def onnx_writer(monkeypatch):
     """Takes the place of the ONNX back end, which has tests of its own."""
-    module = SimpleNamespace()
-    monkeypatch.setitem(sys.modules, "modeling_clio.opening.onnx_files", module)
-    return module
+    return lambda writer: monkeypatch.setattr("modeling_clio.opening.onnx_files.write_onnx_graphs", writer)
 
 
 def test_the_starters_adapter_is_merged_into_whole_weights(tiny_starter, lora_model_dir, tmp_path):
     assert main(["export", "--output", str(tmp_path / "out")]) == 0
     assert [path.name for path in (tmp_path / "out").glob("*.safetensors")] == ["model.safetensors"]
-    exported, trained = (load_pipeline(folder).model.state_dict() for folder in (tmp_path / "out", lora_model_dir))
+    exported, trained = (
+        load_pipeline(folder, backend="torch").model.state_dict() for folder in (tmp_path / "out", lora_model_dir)
+    )
     assert exported.keys() == trained.keys()
     assert all(exported[name].allclose(trained[name], atol=1e-6) for name in trained)
     assert ModelCard.load(tmp_path / "out" / "README.md").data.license == "cc-by-4.0"
@@ -92,7 +91,33 @@ def test_a_label_encoder_travels_without_its_path_and_can_be_trained_on(
 
     flags = f"--model_name_or_path {exported_reading_dir} --max_steps 1 --calibrate_thresholds false"
     assert main(["train", str(tiny_recipe), *flags.split(), "--output_dir", str(tmp_path)]) == 0
-    assert load_pipeline(tmp_path).reads_schemas
+    assert load_pipeline(tmp_path, backend="torch").reads_schemas
+
+
+def test_a_taught_model_travels_with_its_code_and_its_lesson_and_no_path(
+    tiny_reader_dir, table_schema, tmp_path, tmp_path_factory
+):
+    column = {"type": "Raid", "role": "Target", "values": 9, "found": 8, "before": 40.0, "after": 62.54, "kept": True}
+    lesson = {"documents": 9, "before": 50.0, "after": 61.27, "columns": [column], "learned_rows": []}
+    config = shutil.copytree(tiny_reader_dir, tmp_path / "taught") / "config.json"
+    edit_json(config, taught_types=json.dumps(table_schema), training_report={"lesson": lesson})
+    assert export(tmp_path / "taught", tmp_path / "out") == 0
+
+    files, root = contents(tmp_path / "out"), tmp_path_factory.getbasetemp().name
+    assert {path.name for path in Path(modeling_clio.__file__).parent.glob("model/*_clio.py")} <= files.keys()
+    assert root in json.loads((tiny_reader_dir / "config.json").read_text())["reader_encoder"]
+    assert [name for name, content in files.items() if root.encode() in content] == []
+    card = files["README.md"].decode()
+    assert "from 50.0 to 61.3" in card and "| `Raid` | `Target` | 9 | 8 | 40.0 | 62.5 | yes |" in card
+    assert {event["type"] for event in load_pipeline(tmp_path / "out", backend="torch")(TEXT)} == {"Raid"}
+
+
+def test_the_widgets_examples_show_what_the_model_finds(exported_dir, tiny_model_dir):
+    for folder in (exported_dir, tiny_model_dir):
+        examples = ModelCard.load(folder / "README.md").data["widget"]
+        assert all(example["output"] for example in examples)
+        assert all(one.keys() == {"label", "score"} for one in examples[0]["output"])
+        assert {"Police: Jailer", "arrested: Arrest"} <= {one["label"] for one in examples[0]["output"]}
 
 
 def test_a_label_encoder_keeps_its_hub_id(reading_model_dir, tmp_path):
@@ -131,18 +156,18 @@ def test_the_encoders_credit_outlasts_an_export_and_further_training(source, tin
 
 
 def test_an_earlier_export_is_replaced_whole(tiny_model_dir, lora_model_dir, tmp_path, onnx_writer):
-    def write_onnx_encoder(model, folder):
+    def write_onnx_graphs(model, folder):
         (folder / "onnx").mkdir()
         (folder / "onnx" / "encoder.onnx").write_text(type(model).__name__)
 
-    onnx_writer.write_onnx_encoder = write_onnx_encoder
+    onnx_writer(write_onnx_graphs)
     output = tmp_path / "out"
     assert export(lora_model_dir, output, "--onnx") == 0
     assert contents(output)["onnx/encoder.onnx"] == b"ClioForEventExtraction"
     (output / ".DS_Store").touch()
     assert export(tiny_model_dir, output) == 0
     assert not (output / "onnx").exists()
-    assert load_pipeline(output)(TEXT) == load_pipeline(tiny_model_dir)(TEXT)
+    assert load_pipeline(output, backend="torch")(TEXT) == load_pipeline(tiny_model_dir, backend="torch")(TEXT)
     assert list(tmp_path.iterdir()) == [output]
 
 
@@ -155,7 +180,7 @@ def test_a_failure_leaves_the_earlier_export(lora_model_dir, earlier, monkeypatc
         return fail
 
     before, rename = contents(earlier), Path.rename
-    onnx_writer.write_onnx_encoder = failing(ClioError("no extra")) if step == "onnx" else lambda *_: None
+    onnx_writer(failing(ClioError("no extra")) if step == "onnx" else lambda *_: None)
     if step == "saving":
         monkeypatch.setattr(ClioProcessor, "save_pretrained", failing(OSError(28, "No space left on device")))
     elif step == "swapping":

@@ -12,7 +12,7 @@ ATTACK = "Rebels shelled the town."
 @pytest.fixture(scope="module")
 def build(exported_dir):
     """The exported handler on the package's pipeline. test_portability.py has it load the folder's own code."""
-    extract = load_pipeline(exported_dir)
+    extract = load_pipeline(exported_dir, backend="torch")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(transformers, "pipeline", lambda *_, **__: extract)
         handler_class = runpy.run_path(str(exported_dir / "handler.py"))["EndpointHandler"]
@@ -67,6 +67,17 @@ def test_the_widgets_spans_never_overlap_and_lose_no_label(handler, text, expect
     assert marks(text, handler({"inputs": text, "parameters": {"aggregation_strategy": "simple"}})) == expected
 
 
+def test_rows_come_back_unless_cells_is_false(handler, tiny_reader_dir, table_schema):
+    handler.extract = load_pipeline(tiny_reader_dir, backend="torch")
+    parameters = {"schema": table_schema, "threshold": 1, "argument_threshold": 0}
+    (event,) = handler({"inputs": ATTACK, "parameters": parameters})
+    assert [cell["role"] for cell in event["row"]["cells"]] == ["Attacker", "Target"]
+    assert handler({"inputs": ATTACK, "parameters": parameters | {"cells": False}}) == []
+    spans = handler({"inputs": ATTACK, "parameters": parameters | {"output": "token-classification"}})
+    filled = {cell["role"] for cell in event["row"]["cells"] if cell["values"]}
+    assert {role for span in spans for role in span["entity_group"].split(", ")} == filled != set()
+
+
 def test_the_environment_sets_the_output_of_a_request_without_parameters(build, monkeypatch):
     monkeypatch.setenv("CLIO_OUTPUT", "token-classification")
     assert marks(ATTACK, build()({"inputs": ATTACK}))[0] == ("Rebels", "Attacker")
@@ -92,6 +103,7 @@ def test_the_environment_sets_the_output_of_a_request_without_parameters(build, 
         ({"inputs": ATTACK, "parameters": {"schema": ["Attack"]}}, "schema must be an object"),
         ({"inputs": ATTACK, "parameters": {"schema": {}}}, "schema must"),
         ({"inputs": ATTACK, "parameters": {"schema": {"Recall": ["Company"]}}}, "cannot take another schema"),
+        ({"inputs": ATTACK, "parameters": {"cells": "no"}}, "cells must be true or false"),
         ({"inputs": ATTACK, "parameters": {"output": "csv"}}, "output must be events or"),
         ({"inputs": ATTACK, "parameters": {"given": "positions"}}, "each input needs"),
         ({"inputs": {"text": ATTACK, "events": [{"trigger": {}}]}, "parameters": {"given": "positions"}}, "needs"),

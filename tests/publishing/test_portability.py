@@ -46,13 +46,14 @@ def folders(exported_dir, tiny_model_dir, lora_model_dir, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def results(folders, downloaded, exported_reading_dir):
+def results(folders, downloaded, exported_reading_dir, tiny_reader_dir, table_schema):
     home, published = downloaded
     cards = [(folder / "README.md").read_text("utf-8") for folder in (folders["export"], published)]
     snippets = [re.search(r"```python\n(.*?)```", card, re.DOTALL)[1] for card in cards]
     job = {"folders": folders, "texts": DOCUMENTS, "threshold": THRESHOLD, "snippets": snippets}
     requests = {name: json.dumps(request) for name, request in REQUESTS.items()} | {"cut": '{"inputs": '}
     job |= {"reading": exported_reading_dir, "schema": SCHEMA, "requests": requests}
+    job |= {"reader": tiny_reader_dir, "table_schema": table_schema}
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     result = subprocess.run(
         [sys.executable, Path(__file__).with_name("without_the_package.py")],
@@ -68,12 +69,25 @@ def results(folders, downloaded, exported_reading_dir):
 
 @pytest.mark.parametrize("kind", ["export", "trained", "lora", "checkpoint", "graph"])
 def test_the_auto_classes_and_the_pipeline_agree_with_the_package(results, folders, kind):
-    extract = load_pipeline(folders[kind], device="cpu")
+    extract = load_pipeline(folders[kind], device="cpu", backend="torch")
     expected = extract(DOCUMENTS, threshold=THRESHOLD)
     assert expected[0] and (expected[1] or kind == "graph")
     assert results["events"][kind] == expected
     logits = extract.model(**extract.processor(TEXTS[0])).trigger_logits
     assert results["logits"][kind] == pytest.approx(logits.flatten().tolist(), abs=1e-5)
+
+
+def test_the_hubs_snippet_gives_spans(results):
+    expected = [("Rebels", "Attacker"), ("shelled", "Attack"), ("town", "Target")]
+    assert [[(one["word"], one["entity_group"]) for one in spans] for spans in results["spans"]] == [expected] * 2
+
+
+def test_the_reader_gives_its_rows_without_the_package(results, tiny_reader_dir, table_schema):
+    def rows(found):
+        return [[event["row"] for event in events if "row" in event] for events in found]
+
+    assert rows(results["rows"]) == rows(predicted(tiny_reader_dir, schema=table_schema))
+    assert list(map(len, rows(results["rows"]))) == [1, 1, 1]
 
 
 def answer(results, name, status=200):
@@ -90,7 +104,7 @@ def test_the_containers_command_serves_the_model_without_the_package(results, re
 
 def predicted(folder, **parameters):
     """The package's events, without the dates, numbers and names that only the package adds."""
-    found = load_pipeline(folder, device="cpu")(DOCUMENTS, threshold=THRESHOLD, **parameters)
+    found = load_pipeline(folder, device="cpu", backend="torch")(DOCUMENTS, threshold=THRESHOLD, **parameters)
     added = ("value", "number", "name")
     return json.loads(json.dumps(found), object_hook=lambda one: {key: one[key] for key in one if key not in added})
 
@@ -117,7 +131,7 @@ def test_a_bad_request_gets_status_400_and_its_cause(results, name, cause):
 
 def test_the_snippets_of_an_export_and_of_an_upload_print_the_events(results, folders):
     text = re.search(r'text = "(.*)"', (folders["export"] / "README.md").read_text("utf-8"))[1]
-    events = load_pipeline(folders["export"], device="cpu")(text)
+    events = load_pipeline(folders["export"], device="cpu", backend="torch")(text)
     expected = "".join(f"{e['type']} {[(a['role'], a['text']) for a in e['arguments']]}\n" for e in events)
     assert "Arrest [('Jailer', 'Police')" in expected
     assert results["snippets"] == [expected, expected]

@@ -30,10 +30,10 @@ def test_a_private_upload_loads_back_by_its_id(hub, publish, tiny_model_dir, tmp
     assert {"README.md", "handler.py", "requirements.txt", "modeling_clio.py"} < repository.files.keys()
     assert b'\nmodel = "ada/events"\n' in repository.files["README.md"]
 
-    expected = load_pipeline(tiny_model_dir)(TEXT)
-    assert expected and load_pipeline("ada/events")(TEXT) == expected
+    expected = load_pipeline(tiny_model_dir, backend="torch")(TEXT)
+    assert expected and load_pipeline("ada/events", backend="torch")(TEXT) == expected
     assert main(["export", "--model", "ada/events", "--output", str(tmp_path / "copy")]) == 0
-    assert load_pipeline(tmp_path / "copy")(TEXT) == expected
+    assert load_pipeline(tmp_path / "copy", backend="torch")(TEXT) == expected
 
 
 def test_a_dry_run_lists_what_is_uploaded_without_an_account(hub, publish, monkeypatch, capsys):
@@ -121,7 +121,11 @@ def test_each_refusal_is_one_line_with_its_cause(hub, publish, monkeypatch, caps
 def test_a_label_tokenizer_is_uploaded_and_goes_with_its_model(hub, publish, reading_model_dir):
     assert main(["publish", "ada/events", "--model", str(reading_model_dir)]) == 0
     options = {"schema": {"Shelling": {"examples": ["shelled"]}}, "threshold": 0.1}
-    assert load_pipeline("ada/events")(TEXT, **options) == load_pipeline(reading_model_dir)(TEXT, **options) != []
+    assert (
+        load_pipeline("ada/events", backend="torch")(TEXT, **options)
+        == load_pipeline(reading_model_dir, backend="torch")(TEXT, **options)
+        != []
+    )
     assert publish("ada/events") == 0
     assert "label_tokenizer.json" not in hub.repositories["ada/events"].files
 

@@ -54,6 +54,10 @@ def main(job):
         results["events"][name] = extract(job["texts"], threshold=job["threshold"])
 
     export = job["folders"]["export"]
+    tag = pipeline("token-classification", model=export, trust_remote_code=True)
+    results["spans"] = [tag(job["texts"][0]["text"]), *tag(job["texts"][:1], aggregation_strategy="simple")]
+    extract = pipeline("event-extraction", model=job["reader"], trust_remote_code=True)
+    results["rows"] = extract(job["texts"], schema=job["table_schema"], threshold=job["threshold"])
     os.chdir(export)
     results["snippets"] = [printed_by(snippet) for snippet in job["snippets"]]
 

@@ -11,14 +11,16 @@ from modeling_clio.training.recipes import load_recipe
 
 
 def word_vectors(folder, text):
-    extract = load_pipeline(folder)
+    extract = load_pipeline(folder, backend="torch")
     with torch.no_grad():
         return extract.model(**extract.processor(text)).word_states
 
 
 def test_a_student_starts_with_its_teachers_heads(train, tiny_model_dir):
     student = train(teacher=tiny_model_dir, head_learning_rate=0).model
-    torch.testing.assert_close(student.head.state_dict(), load_pipeline(tiny_model_dir).model.head.state_dict())
+    torch.testing.assert_close(
+        student.head.state_dict(), load_pipeline(tiny_model_dir, backend="torch").model.head.state_dict()
+    )
 
 
 def test_a_student_learns_its_teachers_word_vectors(train, tiny_model_dir, training_documents, tmp_path):
@@ -41,12 +43,12 @@ def test_a_teachers_scores_take_the_place_of_labels(train, tiny_model_dir, train
     wrong = [{**one, "events": []} for one in training_documents]
     wrong[0]["events"] = [{**training_documents[0]["events"][0], "type": "Arrest", "arguments": []}]
     schema = tmp_path / "schema.json"
-    schema.write_text(json.dumps(load_pipeline(tiny_model_dir).model.config.schema))
+    schema.write_text(json.dumps(load_pipeline(tiny_model_dir, backend="torch").model.config.schema))
     settings = {"teacher": tiny_model_dir, "teacher_labels": True, "distillation_weight": 0, "max_steps": 120}
     file = write_lines("wrong.jsonl", wrong)
     train(train_file=file, validation_file=file, schema=schema, **settings)
 
-    found = load_pipeline(tmp_path / "run")(training_documents)
+    found = load_pipeline(tmp_path / "run", backend="torch")(training_documents)
     predictions = [{**one, "events": events} for one, events in zip(training_documents, found, strict=True)]
     scores = score_documents(training_documents, predictions)
     assert scores["trigger_f1"] == 1 and scores["argument_f1"] > 0.9
@@ -78,5 +80,5 @@ def test_an_adapter_on_part_of_an_encoder_opens_with_that_part(train, tiny_encod
     whole = word_vectors(tmp_path / "run", "Rebels shelled the town.")
     (tmp_path / "run/model.safetensors").unlink()
 
-    assert len(load_pipeline(tmp_path / "run").model.encoder.encoder.layer) == 2
+    assert len(load_pipeline(tmp_path / "run", backend="torch").model.encoder.encoder.layer) == 2
     torch.testing.assert_close(word_vectors(tmp_path / "run", "Rebels shelled the town."), whole)

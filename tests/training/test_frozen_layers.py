@@ -32,7 +32,7 @@ def test_only_the_upper_layers_learn_and_the_saved_model_is_whole(train, three_l
     def spans(events):
         return [(e["type"], e["trigger"]["start"], [(a["role"], a["start"]) for a in e["arguments"]]) for e in events]
 
-    again = load_pipeline(tmp_path / "run", device="cpu")(training_documents)
+    again = load_pipeline(tmp_path / "run", device="cpu", backend="torch")(training_documents)
     assert any(again) and [spans(one["events"]) for one in trainer.dev_predictions] == [*map(spans, again)]
 
 

@@ -43,13 +43,13 @@ def test_nested_data_is_trained_as_nested(trainer_for, nested):
 
 @pytest.mark.parametrize("opened", [False, True], ids=["by name", "as a model"])
 def test_a_teacher_needs_no_further_call(trainer_for, training_documents, tiny_model_dir, opened):
-    teacher = load_pipeline(tiny_model_dir).model
+    teacher = load_pipeline(tiny_model_dir, backend="torch").model
     student = trainer_for(teacher.config.schema, training_documents, teacher if opened else str(tiny_model_dir)).model
     torch.testing.assert_close(student.head.state_dict(), teacher.head.state_dict())
 
 
 def test_a_rule_changes_only_its_own_type(tiny_model_dir):
-    plain = load_pipeline(tiny_model_dir, device="cpu")
+    plain = load_pipeline(tiny_model_dir, device="cpu", backend="torch")
     schema = plain.schema.names
     model, processor = build_model(ModelArguments(str(tiny_model_dir)), schema, {"Die": {"Victim": {"split": "each"}}})
     ruled = EventExtractionPipeline(model=model, processor=processor, device="cpu")
@@ -79,6 +79,6 @@ def test_trigger_weighting_is_refused_where_it_does_nothing_and_a_stored_model_w
 ):
     with pytest.raises(ClioError, match="trigger_weighting belongs to per_type"):
         build_model(ModelArguments(str(tiny_model_dir), trigger_weighting=True), schema)
-    stored = load_pipeline(tiny_model_dir, device="cpu")
+    stored = load_pipeline(tiny_model_dir, device="cpu", backend="torch")
     stored.model.config.trigger_weighting = True
     assert stored("Rebels shelled the town.")[0]["type"] == "Attack"

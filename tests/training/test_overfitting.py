@@ -9,7 +9,7 @@ PAPER = ["--mode=per_type", "--role_encoding=joint", "--span_scheme=runs", "--no
 
 
 def predictions(folder, documents, **parameters):
-    events = load_pipeline(folder)(documents, **parameters)
+    events = load_pipeline(folder, backend="torch")(documents, **parameters)
     return [{**document, "events": found} for document, found in zip(documents, events, strict=True)]
 
 

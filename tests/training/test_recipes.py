@@ -1,8 +1,11 @@
+import json
 from dataclasses import asdict
 
 import pytest
 
+from modeling_clio import ClioConfig, ClioError
 from modeling_clio.training.recipes import load_recipe, recipe_names
+from modeling_clio.training.run import run_recipe
 
 # Section 3.1 of the paper.
 PAPER = {
@@ -36,7 +39,7 @@ def test_the_recipes_of_the_contract_are_shipped():
 @pytest.mark.parametrize("name", recipe_names())
 def test_every_shipped_recipe_parses_and_keeps_its_best_checkpoint_by_f1(name):
     training = load_recipe(name).training
-    if name in ("described", "fast", "fast-described", "finetune-quick"):  # These keep their last weights.
+    if name in ("described", "fast", "fast-described", "finetune-quick", "reader"):  # These keep their last weights.
         assert not training.load_best_model_at_end
         return
     assert training.load_best_model_at_end and training.greater_is_better
@@ -57,6 +60,25 @@ def test_flags_override_a_recipe():
     recipe = load_recipe("default", flags)
     assert (recipe.training.learning_rate, recipe.data.keep_empty_documents) == (1e-2, True)
     assert (recipe.model.model_name_or_path, recipe.model.model_revision) == ("other", None)
+
+
+@pytest.mark.parametrize("stored", [{}, {"event_heads": False, "score_powers": {"Die": 2}, "second_opinion": True}])
+def test_a_stored_recipes_retired_settings_still_reach_the_model(tiny_recipe, tmp_path, stored):
+    own = {"mode": "per_type", "type_vectors": False, "max_steps": 1, "calibrate_thresholds": False, **stored}
+    (tmp_path / "old.yaml").write_text(json.dumps(json.loads(tiny_recipe.read_text()) | own))
+    run_recipe(load_recipe(str(tmp_path / "old.yaml"), ["--output_dir", str(tmp_path / "run")]))
+    config = ClioConfig.from_pretrained(tmp_path / "run")
+    assert (config.event_heads, config.score_powers) == ((False, {"Die": 2}) if stored else (True, {}))
+
+    flags = ["--model_name_or_path", str(tmp_path / "run"), "--max_steps=1", "--calibrate_thresholds=false"]
+    further = run_recipe(load_recipe(str(tiny_recipe), [*flags, "--output_dir", str(tmp_path / "further")])).model
+    assert (further.config.event_heads, further.config.score_powers) == (not stored, {})
+
+
+def test_a_retired_setting_is_no_flag_and_is_not_saved_again():
+    with pytest.raises(ClioError, match="unknown setting 'score_powers'"):
+        load_recipe("quick", ["--score_powers", "{}"])
+    assert "second_opinion" not in ClioConfig.from_dict({"second_opinion": True}).to_dict()
 
 
 def test_yaml_values_mean_what_they_look_like(tmp_path):

@@ -25,7 +25,7 @@ def assert_same_weights(folder, other):
 
 
 def rescored(folder, documents, **parameters):
-    events = load_pipeline(folder, device="cpu")(documents, **parameters)
+    events = load_pipeline(folder, device="cpu", backend="torch")(documents, **parameters)
     return [{**document, "events": found} for document, found in zip(documents, events, strict=True)]
 
 
@@ -111,7 +111,7 @@ def test_calibrated_thresholds_are_saved_and_give_the_reported_events(train, tra
     given = settings.get("given")
     config = json.loads((tmp_path / "run" / "config.json").read_text())
     predictions = rescored(tmp_path / "run", training_documents, given=given)
-    uncalibrated = rescored(tmp_path / "run", training_documents, given=given, threshold=0.99)
+    uncalibrated = rescored(tmp_path / "run", training_documents, given=given, threshold=0.99, argument_threshold=0.99)
 
     assert config["argument_threshold"] < 0.95
     assert predictions == trainer.dev_predictions
@@ -195,7 +195,7 @@ def test_a_run_is_not_resumed_on_other_data_or_into_another_runs_folder(
 
 def test_a_bf16_run_ends_with_the_scores_of_the_saved_model(train, training_documents, tmp_path):
     trainer = train(bf16=True, event_threshold=0, argument_threshold=0.9)
-    reloaded = load_pipeline(tmp_path / "run")(training_documents)
+    reloaded = load_pipeline(tmp_path / "run", backend="torch")(training_documents)
     scores = [event["score"] for document in trainer.dev_predictions for event in document["events"]]
     assert scores == [event["score"] for events in reloaded for event in events] != []
 
@@ -238,12 +238,15 @@ def test_events_without_any_argument_can_be_learned(train, labelled, write_lines
     document = labelled("Rebels shelled the town.", ("Attack", "shelled"))
     path = write_lines("triggers.jsonl", [document])
     train(train_file=path, validation_file=path, max_steps=20)
-    (event,) = load_pipeline(tmp_path / "run", device="cpu")(document["text"])
+    (event,) = load_pipeline(tmp_path / "run", device="cpu", backend="torch")(document["text"])
     assert (event["trigger"]["text"], event["arguments"]) == ("shelled", [])
 
 
 def test_the_trainer_takes_a_dataset_and_plain_training_arguments(tiny_model_dir, training_documents, tmp_path):
-    opened, dataset = load_pipeline(tiny_model_dir, device="cpu"), Dataset.from_list(training_documents)
+    opened, dataset = (
+        load_pipeline(tiny_model_dir, device="cpu", backend="torch"),
+        Dataset.from_list(training_documents),
+    )
     arguments = TrainingArguments(tmp_path, max_steps=1, use_cpu=True, save_strategy="no", disable_tqdm=True)
     trainer = ClioTrainer(
         opened.model, arguments, processing_class=opened.processor, train_dataset=dataset, eval_dataset=dataset

@@ -14,7 +14,7 @@ MIXED = "Gunmen arrested a sniper in the bank and Petra raided Lyon while two pi
 
 @pytest.fixture(scope="module")
 def source(tiny_model_dir):
-    return load_pipeline(tiny_model_dir, device="cpu")
+    return load_pipeline(tiny_model_dir, device="cpu", backend="torch")
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_with_the_same_schema_and_no_steps_the_events_are_the_sources(
     trainer = train(model_name_or_path=tiny_model_dir, max_steps=-1, num_train_epochs=0, lora_rank=lora_rank)
     texts = [MIXED, *(document["text"] for document in training_documents)]
     assert trainer.state.global_step == 0
-    assert load_pipeline(tmp_path / "run", device="cpu")(texts) == source(texts)
+    assert load_pipeline(tmp_path / "run", device="cpu", backend="torch")(texts) == source(texts)
 
 
 def test_known_names_keep_their_weights_in_any_order_and_letter_case(start, source):

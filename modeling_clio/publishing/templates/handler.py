@@ -5,6 +5,7 @@ A request is `{"inputs": TEXT, "parameters": {...}}`. A list of texts gives a li
     threshold, argument_threshold   The lowest scores that are kept, from 0 to 1.
     schema                          The events to find, if the model reads schemas:
                                     `{"TYPE": {"description": TEXT, "examples": [WORD], "roles": {"ROLE": TEXT}}}`.
+    cells                           false leaves out the reader, and so each record's `row`. It is far quicker.
     given                           `positions` or `triggers`, with `{"text": ..., "events": [...]}` in place of a text.
     output                          `events`, or `token-classification` for the spans that the Hub's widget draws.
 
@@ -12,8 +13,6 @@ A widget sends no parameters, so the environment variable CLIO_OUTPUT sets the d
 """
 
 import os
-from collections import defaultdict
-from itertools import pairwise
 from typing import Any
 
 # This folder is first on sys.path, where `modeling_clio` is one file and not the package.
@@ -22,7 +21,7 @@ from transformers import pipeline
 _OUTPUTS = ("events", "token-classification")
 _THRESHOLDS = ("threshold", "argument_threshold")
 # Clients of token classification send `aggregation_strategy`. Spans are whole already, so it only picks the output.
-_PARAMETERS = (*_THRESHOLDS, "schema", "given", "output", "aggregation_strategy")
+_PARAMETERS = (*_THRESHOLDS, "schema", "cells", "given", "output", "aggregation_strategy")
 
 
 class EndpointHandler:
@@ -43,36 +42,8 @@ class EndpointHandler:
 
         answers = self.extract(documents, **parameters)
         if output == "token-classification":
-            answers = [_spans(document["text"], events) for document, events in zip(documents, answers, strict=True)]
+            answers = list(map(self.extract.spans, (document["text"] for document in documents), answers))
         return answers if several else answers[0]
-
-
-def _spans(text: str, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Triggers by their type and arguments by their role.
-
-    Such spans cannot overlap, so nested ones are cut into pieces, and a piece carries every label that covers it.
-    """
-    opening = defaultdict(list)
-    for event in events:
-        marks = [(argument["role"], argument["score"], argument) for argument in event["arguments"]]
-        if event["trigger"]:
-            marks.append((event["type"], event["score"], event["trigger"]))
-        for label, score, span in marks:
-            opening[span["start"]].append((label, score, span["end"]))
-    edges = sorted({*opening, *(end for marks in opening.values() for _, _, end in marks)})
-
-    spans = []
-    covering: list[tuple[str, float, int]] = []
-    for start, end in pairwise(edges):
-        covering = [mark for mark in covering if mark[2] > start] + opening[start]
-        if covering and (word := text[start:end].strip()):
-            start = end - len(text[start:end].lstrip())
-            label = ", ".join(sorted({label for label, _, _ in covering}))
-            score = max(score for _, score, _ in covering)
-            spans.append(
-                {"entity_group": label, "score": score, "word": word, "start": start, "end": start + len(word)}
-            )
-    return spans
 
 
 def _checked_output(output: object, name: str) -> object:
