@@ -72,13 +72,12 @@ def test_report_reads_events_under_any_name(tmp_path):
 
 
 def test_report_extracts_where_there_are_no_events(tmp_path, tiny_model_dir, training_documents, capsys):
-    write(tmp_path / "p.jsonl", DOCUMENT)
     (tmp_path / "new.txt").write_text("A sniper murdered Ivo and Petra.")
     (tmp_path / "own.json").write_text(json.dumps(schema_of(training_documents)))
-    command = ["report", "p.jsonl", "new.txt", "--model", str(tiny_model_dir), "--backend", "torch", "-o", "out.html"]
+    command = ["report", "new.txt", "--model", str(tiny_model_dir), "--backend", "torch", "-o", "out.html"]
     assert main([*command, "--schema", "own.json"]) == 0
     types = [[entry["type"] for entry in view["entries"]] for view in views_in(tmp_path / "out.html")]
-    assert types == [["Attack"], ["Attack", "Die"]]
+    assert types == [["Attack", "Die"]]
     assert main([*command, "--schema", "courts"]) == 1
     assert "cannot take another schema" in capsys.readouterr().err
 

@@ -326,7 +326,7 @@ def test_a_date_column_or_an_encoding_is_for_the_files_that_need_it(page):
     pdf = page.context.browser.new_page()
     pdf.set_content("<p>Łódź guards arrested him.</p>")
     files = {
-        "a.csv": "id,day,text\nc,2024-03-06,Café owners shelled it.".encode("cp1252"),
+        "a.csv": "id,day,text\nc,06/03/2024,Café owners shelled it.".encode("cp1252"),
         "b.txt": "Gdańsk shelled it.".encode(),
     }
     upload(page, files | {"c.pdf": pdf.pdf()})
@@ -338,6 +338,8 @@ def test_a_date_column_or_an_encoding_is_for_the_files_that_need_it(page):
     expect(page.locator("#problems li")).to_contain_text(["there is no 'dya'"])
     page.get_by_label("Date column").fill("day")
     page.keyboard.press("Tab")
+    expect(page.locator("#warnings")).to_contain_text("pick their order under File options")
+    page.get_by_label("Dates such as").select_option("day-first")
     expect(page.locator(".record", has_text="Café owners")).to_contain_text("reported 2024-03-06")
     assert page.locator("article mark:not(.trigger)").all_text_contents() == ["Café owners", "Gdańsk", "Łódź guards"]
     assert page.locator("#problems li").count() == 0

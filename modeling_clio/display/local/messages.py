@@ -11,6 +11,7 @@ from ...errors import InputError
 _REWORDINGS = {
     r"--encoding (.*) is not a known text encoding": r"\1 is not a known text encoding; see File options",
     r"; if it is one of .*--format": "; upload text, a web page, a PDF, a Word document or a table",
+    r"give --date-order \(in Python, date_order\)": "pick their order under File options",
     r"with --(encoding|text-column|date-column)": "under File options",
 }
 # By what a parser says. The last fits anything.

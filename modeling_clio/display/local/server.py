@@ -81,10 +81,13 @@ class LocalPage:
         encoding: Annotated[str, Form()] = "utf-8",
         text_column: Annotated[str, Form()] = "text",
         date_column: Annotated[str | None, Form()] = None,
+        date_order: Annotated[str | None, Form()] = None,
     ) -> Response:
         if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
             raise ClioError(f"this page takes {MAX_UPLOAD_BYTES:,} bytes at a time; for more, run clio table")
-        options = InputOptions(text_column=text_column, date_column=date_column, encoding=encoding)
+        options = InputOptions(
+            text_column=text_column, date_column=date_column, date_order=date_order, encoding=encoding
+        )
         named: Any = [(file.filename or "", file.file) for file in files]
         return _json(self._reading_thread.submit(read_uploads, named, options).result())
 

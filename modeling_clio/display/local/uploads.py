@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from ...errors import ClioError, InputError
-from ...formats.inputs.corpus import open_corpus
 from ...formats.inputs.items import InputOptions
 from ...formats.jsonl import dump_document, parse_json
 from ...formats.validation import check_document
 from ...model.documents_clio import MAX_DOCUMENT_CHARACTERS, Document
+from ...values.date_columns import open_dated_corpus
 from .messages import collecting_warnings, for_the_page
 
 MAX_UPLOAD_BYTES = 100_000_000
@@ -61,7 +61,7 @@ def _read(path: Path, content: bytes, options: InputOptions, room: int) -> tuple
     path.write_bytes(content)
     documents: list[Any] = []
     complaint = None
-    with open_corpus(path, _own_options(content, options), keep_events=True) as corpus:
+    with open_dated_corpus(path, _own_options(content, options), keep_events=True) as corpus:
         try:
             for entry in corpus:
                 if isinstance(entry, InputError):
