@@ -143,7 +143,7 @@ def _check_stored(args: argparse.Namespace, schema: EventSchema | None, survey: 
         return
     again = "to extract them afresh, run clio extract on this input first"
     for name in ("model", "threshold", "argument_threshold"):
-        if getattr(args, name) is not None:
+        if getattr(args, name) is not None and not survey.needs_model:
             flag = f"--{name.replace('_', '-')}"
             raise ClioError(f"{flag} cannot change the events that the input already has; leave it out, or {again}")
     if schema is None:

@@ -53,7 +53,6 @@ def run(args: argparse.Namespace) -> None:
         elif args.output:
             sys.stdout.buffer.write(table_bytes(merged, ".jsonl"))
         else:
-            listing = render_records(sheets_by_type(merged, schema))
-            print(listing.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding), end="")
+            print(render_records(sheets_by_type(merged, schema)), end="")
 
     with_events(args, output, tabulate)

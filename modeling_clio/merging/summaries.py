@@ -60,7 +60,7 @@ class Merged(NamedTuple):
         """The commonest words of those that give the record its date, or that would in a dated document."""
         day = self.record["date"]
         read = [time for one in self.mentions if "row" in one.event and (time := one.event["row"].get("time"))]
-        words = [time["text"] for time in read if time.get("value") == day]
+        words = [time.get("choice", time["text"]) for time in read if time.get("value") == day]
         words = words or [
             one.event["time"]["text"] for one in self.mentions if "time" in one.event and one.value == day
         ]

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
@@ -24,7 +23,7 @@ from ..model.schema_clio import EventSchema
 from ..values.completion import complete_mentions
 from .adapters import READER_ENCODER, add_adapter, load_adapter, merge_adapter
 from .caching import cached
-from .locating import ADAPTER_FILE, ModelName, explaining_downloads, locate_model, read_json, shipped_name
+from .locating import ADAPTER_FILE, ModelName, cache_first, explaining_downloads, locate_model, read_json, shipped_name
 from .onnx_files import ENCODER, READER, find_onnx_graph, onnx_is_installed, require_onnx
 from .registration import ClioConfig, ClioForEventExtraction, ClioProcessor, EventExtractionPipeline
 
@@ -159,7 +158,7 @@ def is_clio_model(name: str, revision: str | None = None) -> bool:
     if shipped_name(name):
         return True
     with explaining_downloads(name):
-        return ClioConfig.get_config_dict(name, revision=revision)[0].get("model_type") == "clio"
+        return cache_first(ClioConfig.get_config_dict, name, revision=revision)[0].get("model_type") == "clio"
 
 
 def load_model(folder: Path) -> ClioForEventExtraction:
@@ -200,12 +199,12 @@ def load_processor(folder: Path) -> ClioProcessor:
     if (folder / "tokenizer_config.json").is_file():
         tokenizer = load_tokenizer(str(folder))
     else:
-        tokenizer = _pinned_tokenizer(config.base_encoder or str(folder), config.base_revision)
+        tokenizer = load_tokenizer(config.base_encoder or str(folder), config.base_revision)
     settings = read_json(folder / "processor_config.json")
     processor = ClioProcessor(tokenizer, **{name: settings[name] for name in _PROCESSOR_SETTINGS if name in settings})
     processor.load_label_tokenizer(folder)
     if config.reads_schemas and processor.label_tokenizer is None:
-        processor.label_tokenizer = _pinned_tokenizer(config.label_encoder or str(folder), config.label_revision)
+        processor.label_tokenizer = load_tokenizer(config.label_encoder or str(folder), config.label_revision)
     return processor
 
 
@@ -217,18 +216,30 @@ def load_encoder(
         explaining_downloads(name),
         _quiet_loading(),
     ):
-        config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
+        config = cache_first(AutoConfig.from_pretrained, name, revision=revision, trust_remote_code=False)
         if layers and layers != config.num_hidden_layers:
             config.num_hidden_layers = layers
         for setting in ("attention_probs_dropout_prob", "attention_dropout"):
             if attention_dropout is not None and hasattr(config, setting):
                 setattr(config, setting, attention_dropout)
-        encoder, report = AutoModel.from_pretrained(
-            name, config=config, revision=revision, dtype=torch.float32, output_loading_info=True, **pooler_off(config)
+        encoder, report = cache_first(
+            partial(_whole_model, AutoModel),
+            name,
+            config=config,
+            revision=revision,
+            dtype=torch.float32,
+            output_loading_info=True,
+            **pooler_off(config),
         )
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise ClioError(f"{name} lacks {len(missing)} of its encoder's weights, such as {missing[0]}")
     return encoder
+
+
+def _whole_model(auto_class: Any, name: str, local_files_only: bool, **options: Any) -> Any:
+    """An Auto class looks for a PEFT adapter on the Hub, whatever its own `local_files_only` says."""
+    where = {"local_files_only": local_files_only}
+    return auto_class.from_pretrained(name, adapter_kwargs=where, **where, **options)
 
 
 def load_reader_encoder(name: str, revision: str | None) -> Any:
@@ -244,13 +255,19 @@ def load_reader_encoder(name: str, revision: str | None) -> Any:
 def load_answer_readout(name: str, revision: str | None) -> Any:
     """The layer with which a question-answering model scores starts and ends. None for a bare encoder."""
     with explaining_downloads(name), _quiet_loading():
-        model, report = AutoModelForQuestionAnswering.from_pretrained(name, revision=revision, output_loading_info=True)
+        model, report = cache_first(
+            partial(_whole_model, AutoModelForQuestionAnswering), name, revision=revision, output_loading_info=True
+        )
     return None if report["missing_keys"] else model.qa_outputs
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> Any:
     with explaining_downloads(name):
-        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+        return cache_first(_whole_tokenizer, name, revision=revision)
+
+
+def _whole_tokenizer(name: str, **options: Any) -> Any:
+    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False, **options)
     # Without its files, transformers builds a tokenizer that knows no word.
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ClioError(f"{name} has no vocabulary: its tokenizer.json is missing")
@@ -259,17 +276,6 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
 
 def _is_pinned(revision: str | None) -> bool:
     return bool(re.fullmatch("[0-9a-f]{40}", revision or ""))
-
-
-def _pinned_tokenizer(name: str, revision: str | None) -> Any:
-    """transformers asks the Hub about a tokenizer at every start, even of a commit that it has already."""
-
-    def write(folder: Path) -> None:
-        load_tokenizer(name, revision).save_pretrained(folder)
-
-    key = [name, revision, transformers.__version__]
-    known = _is_pinned(revision) and cached("tokenizers", key, write, lambda folder: load_tokenizer(str(folder)))
-    return known or load_tokenizer(name, revision)
 
 
 @contextmanager

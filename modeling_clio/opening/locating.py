@@ -2,8 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -50,12 +50,26 @@ def locate_model(model: ModelName = None, revision: str | None = None) -> Path:
         return shipped_folder(name)
     if not (folder := Path(model or "")).is_dir():
         with explaining_downloads(model):
-            folder = Path(snapshot_download(str(model), revision=revision, ignore_patterns=_NEVER_READ))
+            folder = cache_first(_snapshot, str(model), revision=revision)
     if not (folder / "config.json").is_file() or read_json(folder / "config.json").get("model_type") != "clio":
         raise ClioError(f"{model} is not a CLIO model: it has no config.json with the model_type clio")
     with explaining(f"open {model}", ValueError):
         check_format_version(read_json(folder / "config.json").get("format_version", 1))
     return folder if any(folder.glob("model*.safetensors")) else _completed(folder, model_digest(folder)).folder
+
+
+def cache_first(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    """Left alone, the libraries ask the Hub at every start, even about a commit that they have."""
+    with suppress(OSError, ValueError):
+        return load(name, local_files_only=True, **options)
+    return load(name, local_files_only=False, **options)
+
+
+def _snapshot(name: str, local_files_only: bool, revision: str | None) -> Path:
+    folder = snapshot_download(name, revision=revision, ignore_patterns=_NEVER_READ, local_files_only=local_files_only)
+    if local_files_only and not any(Path(folder).glob("*.safetensors")):
+        raise FileNotFoundError(folder)  # Only its config was fetched before.
+    return Path(folder)
 
 
 class _Completed(NamedTuple):

@@ -46,6 +46,7 @@ class OnnxEncoder(nn.Module):
         self.sessions: dict[bool, onnxruntime.InferenceSession] = {}
 
     def _open(self, lower: bool) -> onnxruntime.InferenceSession:
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before this package
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # In the Hub's cache, each file is a link to one with another name, in another folder.

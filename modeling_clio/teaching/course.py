@@ -16,7 +16,6 @@ from ..errors import ClioError, InputError
 from ..evaluation.counts import Counts
 from ..evaluation.table_scores import TableScores, score_table
 from ..formats.files import PathLike
-from ..formats.inputs.corpus import open_corpus
 from ..formats.inputs.items import InputOptions
 from ..formats.schema import SchemaSource, load_schema
 from ..model.lessons_clio import Lessons
@@ -26,6 +25,7 @@ from ..opening.loading import load_pipeline
 from ..opening.locating import ModelName
 from ..tables.coded import CodedDocument, read_coded
 from ..tables.finding import places_of
+from ..values.date_columns import open_dated_corpus
 from .exercises import Exercise, exercises_of
 from .remembering import RememberingReader
 from .saving import check_output, save_taught
@@ -109,7 +109,7 @@ def documents_in(given: Any, options: InputOptions | None = None) -> Iterator[An
                 raise ClioError(f"document {number} needs an id and a text, and is {one!r:.60}")
             yield one
         return
-    with open_corpus(list(map(str, given)), options) as corpus:
+    with open_dated_corpus(list(map(str, given)), options) as corpus:
         for entry in corpus:
             if isinstance(entry, InputError):
                 raise entry
