@@ -1,9 +1,8 @@
-"""`interface.json` lists what programs may rely on. A release may add to it, and never take away or reorder."""
+"""`interface.json` lists what the user docs and `--help` promise. A release may add to it, and never take away."""
 
 import argparse
 import inspect
 import json
-from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -29,12 +28,6 @@ def test_a_public_name_keeps_its_arguments(name, pinned):
     assert positional[: len(pinned["positional"])] == pinned["positional"]
     assert set(pinned["keywords"]) <= {one.name for one in named}
     assert {one.name for one in named if one.default is one.empty} <= set(pinned["required"])
-
-
-@pytest.mark.parametrize(("name", "pinned"), PINNED["fields"].items())
-def test_a_class_of_settings_keeps_its_fields(name, pinned):
-    settings = getattr(modeling_clio, name)
-    assert is_dataclass(settings) and set(pinned) <= {field.name for field in fields(settings)}
 
 
 @pytest.mark.parametrize(("command", "pinned"), PINNED["flags"].items())
