@@ -21,14 +21,17 @@ lint: .venv/all-installed
 starter: .venv/base-installed
 	$(BIN)/clio train default --output_dir runs/default --resume_from_checkpoint true
 	$(BIN)/clio train described --output_dir runs/described --resume_from_checkpoint true
-	$(BIN)/python -X utf8 examples/pack_model.py starter runs/default runs/described
+	$(BIN)/clio train reader --output_dir runs/reader --resume_from_checkpoint true
+	$(BIN)/python -X utf8 examples/pack_model.py starter runs/default runs/described runs/reader
 
 fast: .venv/all-installed
 	$(BIN)/clio train fast --output_dir runs/fast --resume_from_checkpoint true
 	$(BIN)/clio train fast-described --output_dir runs/fast-described --resume_from_checkpoint true
-	$(BIN)/python -X utf8 examples/pack_model.py fast runs/fast runs/fast-described
+	$(BIN)/clio train fast-reader --output_dir runs/fast-reader --resume_from_checkpoint true
+	$(BIN)/python -X utf8 examples/pack_model.py fast runs/fast runs/fast-described runs/fast-reader
 
 benchmark: .venv/all-installed
+	$(BIN)/python benchmarks/tables.py
 	$(BIN)/python benchmarks/speed.py
 
 $(BIN)/pip:

@@ -4,8 +4,9 @@ It is given each row's mentions. `--fit` also prints the `reader_calibration` un
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from modeling_clio import load_pipeline
 from modeling_clio.dataset_scripts.real_text import load_labelled_tables
 from modeling_clio.model.cells_clio import Calibration, Candidate, candidates_of, settle, shared, weigh
 from modeling_clio.model.passages_clio import Passages, Words
-from modeling_clio.model.questions_clio import Question
+from modeling_clio.model.questions_clio import WHEN, Question
+from modeling_clio.model.reader_clio import ANY_EVENT
 from modeling_clio.model.schema_clio import EventSchema, Role
 from modeling_clio.training.reader_examples import places_of
 
@@ -63,21 +65,42 @@ def shares(rows: list[Row], calibration: Calibration) -> tuple[float, float]:
     return float(np.mean(silent)), float(np.mean(right))
 
 
+def realities(found: list[tuple[float, float, bool]], calibration: Calibration) -> np.ndarray:
+    return np.array([(calibration.reality(odds, score), is_real) for odds, score, is_real in found])
+
+
 def scores_of(rows: list[Row], calibration: Calibration) -> np.ndarray:
     """[values, 2]: the chance of each cell's two likeliest values, and whether each is right."""
     cells = [(cell, weigh(cell.candidates, role, calibration)) for row in rows for role, cell in row.items()]
     return np.array([(one.score, cell.is_right(one)) for cell, own in cells for one in own[:2]])
 
 
-def fitted(rows: list[Row], start: Calibration) -> Calibration:
+def mentions_of(document: Any, extract: Any, reader: Any) -> Iterator[tuple[float, float, bool]]:
+    """Of each mention that is found: the reader's log odds, its own score, and whether it is a labelled one."""
+    text = extract.processor.encode(document["text"])
+    passages = Passages(text, extract.model.config.passage_size)
+    for table in (table for table in document["tables"] if "none" in table):
+        (kind,), seen = EventSchema.from_dict(table["schema"]).types, {}
+        labelled = [span for row in table["rows"] for span in row["mentions"]]
+        for event in extract(document["text"], schema=table["schema"], cells=False):
+            trigger, words = event["trigger"], text.words_of(event["trigger"])
+            if words[0] not in seen:
+                seen = reader.ask([Question(kind, WHEN, passages.around([words])[0])])[0].by_word()
+            is_real = any(start <= trigger["end"] + 1 and trigger["start"] <= end + 1 for start, end in labelled)
+            yield seen[words[0]][ANY_EVENT], event["score"], is_real
+
+
+def fitted(start: Calibration, names: tuple[str, ...], judge: Callable[[Calibration], np.ndarray]) -> Calibration:
+    """`judge` gives chances, and whether each came true."""
+
     def with_numbers(numbers: np.ndarray) -> Calibration:
-        return replace(start, **dict(zip(("slope", "shift", "rivalry"), numbers.round(2).tolist(), strict=True)))
+        return replace(start, **dict(zip(names, numbers.round(2).tolist(), strict=True)))
 
     def surprise(numbers: np.ndarray) -> float:
-        chances, right = scores_of(rows, with_numbers(numbers)).T
+        chances, right = judge(with_numbers(numbers)).T
         return -float(np.log(np.where(right, chances, 1 - chances).clip(1e-6)).mean())
 
-    return with_numbers(minimize(surprise, [0.8, 0.1, 0.9], method="Powell", options={"xtol": 0.02, "ftol": 1e-3}).x)
+    return with_numbers(minimize(surprise, [0.7] * len(names), method="Powell", options={"xtol": 0.02, "ftol": 1e-3}).x)
 
 
 def main() -> None:
@@ -91,7 +114,13 @@ def main() -> None:
         extract = load_pipeline(model, backend=args.backend)
         reader, documents = extract.row_reader(), load_labelled_tables("validation")[:: args.every]
         rows = [row for document in documents for row in rows_of(document, extract, reader)]
-        calibration = fitted(rows, reader.calibration) if args.fit else reader.calibration
+        calibration = reader.calibration
+        if args.fit:
+            found = [one for document in documents for one in mentions_of(document, extract, reader)]
+            calibration = fitted(calibration, ("slope", "shift", "rivalry"), partial(scores_of, rows))
+            calibration = fitted(
+                calibration, ("reader_weight", "trigger_weight", "event_shift"), partial(realities, found)
+            )
         silent, right = shares(rows, calibration)
         print(f"{model}: {sum(map(len, rows))} cells; not stated and empty {silent:.1%}; stated and right {right:.1%}")
         chances, are_right = scores_of(rows, calibration).T

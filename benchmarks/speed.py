@@ -26,7 +26,6 @@ from modeling_clio import ClioConfig
 from modeling_clio.dataset_scripts.loading import load_documents
 from modeling_clio.evaluation.scores import MEASURES
 from modeling_clio.opening.locating import locate_model
-from modeling_clio.opening.onnx_encoder import has_vnni
 
 
 def alone(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -43,7 +42,7 @@ def main() -> None:
     args = parser.parse_args()
     documents = load_documents("wikievents", "validation", data_dir=args.data_dir)
     words = sum(len(document["text"].split()) for document in documents)
-    vnni = "with" if has_vnni() else "without"
+    vnni = "with" if any(has for name, has in torch.cpu.get_capabilities().items() if "vnni" in name) else "without"
     print(f"{len(documents)} documents, {words:,} words; {torch.get_num_threads()} threads; a processor {vnni} VNNI\n")
     print("| Contestant | Words/s | × baseline | Encoder's share | Peak MB | ED | EAE | Trigger | Argument |")
     print("|---|" + "--:|" * 8)

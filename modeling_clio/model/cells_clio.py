@@ -28,10 +28,20 @@ class Calibration:
     slope: float = 1.0
     shift: float = 0.0
     rivalry: float = 1.0  # how much a value's chance falls with the odds of the other values
+    reader_weight: float = 1.0  # of the reader's log odds that a mention is an event
+    trigger_weight: float = 0.0  # of those of the head that found it
+    event_shift: float = 0.0
     least_value: float = 0.3
-    least_further: float = 0.6  # of a list's other values
+    least_listed: float = 0.6  # of the further values of a role with `several`
+    least_unasked: float = 0.9  # of those that stand in a list, in a role without it
     least_event: float = 0.3
-    least_same: float = 0.5
+    least_same: float = 0.5  # of two mentions, for them to be one event
+    least_agreement: float = 0.7  # of two rows' cells, for them to be one row
+
+    def reality(self, odds: float, trigger_score: float) -> float:
+        """The chance that a mention tells of such an event."""
+        found = math.log((trigger_score + 1e-3) / (1 - trigger_score + 1e-3))
+        return sigmoid(self.reader_weight * odds + self.trigger_weight * found + self.event_shift)
 
     def chance(self, odds: float, rivals: float = -math.inf) -> float:
         return sigmoid(self.slope * (odds - self.rivalry * np.logaddexp(0, rivals)) + self.shift)
@@ -40,6 +50,10 @@ class Calibration:
 class Reply(NamedTuple):
     asked: Asked
     logits: Tensor  # [wordpieces, channels]
+
+    def by_word(self) -> dict[int, list[float]]:
+        """The logits of each of the document's words that the passage holds."""
+        return dict(zip(self.asked.passage.words, self.logits[self.asked.firsts].tolist(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,9 @@ class Candidate:
     choice: str | None = None
 
 
+Cells = dict[Role, list[Candidate]]
+
+
 def sigmoid(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
@@ -60,6 +77,10 @@ def sigmoid(logit: float) -> float:
 def shared(first: Words, second: Words) -> float:
     common = min(first[1], second[1]) - max(first[0], second[0])
     return max(2 * common, 0) / (first[1] - first[0] + second[1] - second[0])
+
+
+def _terms(words: Words, text: EncodedText) -> set[str]:
+    return {word.casefold() for word in text.words[slice(*words)] if any(map(str.isalnum, word))}
 
 
 def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate]:
@@ -75,7 +96,7 @@ def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate
                 spans[words] = max(own, spans.get(words, own))
     values: list[tuple[Words, set[str], list[float]]] = []
     for words in sorted(spans, key=lambda one: -spans[one]):
-        if terms := {word.casefold() for word in text.words[slice(*words)] if any(map(str.isalnum, word))}:
+        if terms := _terms(words, text):
             alike = (own for first, known, own in values if shared(words, first) or terms <= known or terms >= known)
             if (own := next(alike, None)) is None:
                 values.append((words, terms, [spans[words]]))
@@ -87,10 +108,10 @@ def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate
 
 def weigh(candidates: Sequence[Candidate], role: Role, calibration: Calibration) -> list[Candidate]:
     """Gives each its chance. The values of a list are no rivals of one another."""
-    listed = list(candidates[:1])
+    listed, least = list(candidates[:1]), calibration.least_listed if role.several else calibration.least_unasked
     for one in candidates[1:] if role.several or role.kind == "text" else ():
         beside = any(max(one.words[0] - its.words[1], its.words[0] - one.words[1]) <= _LIST_GAP for its in listed)
-        if (role.several or beside) and calibration.chance(one.odds) >= calibration.least_further:
+        if (role.several or beside) and calibration.chance(one.odds) >= least:
             listed.append(one)
     weighed = []
     for one in candidates:
@@ -100,7 +121,18 @@ def weigh(candidates: Sequence[Candidate], role: Role, calibration: Calibration)
     return weighed
 
 
-def settle(cells: dict[Role, list[Candidate]]) -> dict[Role, list[Candidate]]:
+def agreement(first: Cells, second: Cells, text: EncodedText) -> float:
+    """How much of the thinner row the other says too. A value counts by its chance, and in whichever role."""
+    one, other = (
+        [(_terms(its.words, text), its.score) for own in row.values() for its in own if its.stands]
+        for row in (first, second)
+    )
+    thin, full = sorted((one, other), key=lambda values: sum(score for _, score in values))
+    said = sum(score for terms, score in thin if any(terms <= its or terms >= its for its, _ in full))
+    return said / sum(score for _, score in thin) if thin else 1.0
+
+
+def settle(cells: Cells) -> Cells:
     """One span fills one role: the likelier. Then only the alternatives that are worth a look stay."""
     taken: list[tuple[Role, Words]] = []
     lost = set()

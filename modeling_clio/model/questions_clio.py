@@ -21,7 +21,6 @@ WHEN = Role("", "when did it happen", kind="date")
 LONGEST_VALUE = 18  # words, of which a punctuation mark is one
 
 _LONGEST_QUESTION, _LONGEST_HEADING, _MOST_CHOICES_SHOWN = 32, 36, 6
-ADDED_PIECES = _LONGEST_QUESTION + _LONGEST_HEADING + 4
 
 
 class Question(NamedTuple):

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .cells_clio import Calibration, Candidate, Reply, candidates_of, settle, sigmoid, weigh
+from .cells_clio import Calibration, Candidate, Cells, Reply, agreement, candidates_of, settle, sigmoid, weigh
 from .documents_clio import Answer, Event, Row, digest_of
 from .lessons_clio import choice_logits, lesson_features
 from .passages_clio import Passage, Passages, Words
@@ -24,7 +24,7 @@ from .windows_clio import batches_of
 # It hands over questions, and is sent their replies. So the questions of many documents share the batches.
 Dialogue = Generator[list[Question], list[Reply], Any]
 
-_MOST_EVIDENCE = 3
+_MOST_EVIDENCE, _MOST_COMPARED = 3, 40
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Found:
     events: list[Event]
     score: float = 1.0
     questions: dict[Role, list[Reply]] = field(default_factory=dict)
-    cells: dict[Role, list[Candidate]] = field(default_factory=dict)
+    cells: Cells = field(default_factory=dict)
 
 
 def has_plain_roles(kind: EventType) -> bool:
@@ -130,10 +130,27 @@ class RowReader:
         replies = yield [question for _, question in asking]
         for (one, question), reply in zip(asking, replies, strict=True):
             one.questions.setdefault(question.role, []).append(reply)
-        for one in found:
-            cells = {role: self._cell(kind, role, one.questions.get(role, []), text) for role in kind.roles}
-            one.cells = settle(cells) | settle({WHEN: self._cell(kind, WHEN, one.questions.get(WHEN, []), text)})
-        records += sorted(found, key=lambda one: min((_words(event, text) for event in one.events), default=(0, 0)))
+        if kind.per_document:  # The row stands in any case, so only a likely mention may give it a status.
+            seen = {word: own for one in found[0].questions.get(WHEN, ()) for word, own in one.by_word().items()}
+            found[0].events = [one for one in mentions if self._reality(one, seen[_words(one, text)[0]]) >= 0.5]
+        joined: list[Found] = []
+        for one in sorted(found, key=lambda one: -one.score):
+            self._fill(one, text)
+            twin = max(joined[-_MOST_COMPARED:], key=lambda its: agreement(one.cells, its.cells, text), default=None)
+            if twin is None or agreement(one.cells, twin.cells, text) < self.calibration.least_agreement:
+                joined.append(one)
+                continue
+            twin.events += one.events
+            for role, own in one.questions.items():
+                twin.questions[role] += own
+            self._fill(twin, text)
+        records += sorted(joined, key=lambda one: min((_words(event, text) for event in one.events), default=(0, 0)))
+
+    def _fill(self, found: Found, text: EncodedText) -> None:
+        def cells(roles: Iterable[Role]) -> Cells:
+            return settle({role: self._cell(found.type, role, found.questions.get(role, []), text) for role in roles})
+
+        found.cells = cells(found.type.roles) | cells([WHEN])
 
     def _passages(self, found: Found, passages: Passages) -> list[Passage]:
         if found.type.per_document:
@@ -156,10 +173,8 @@ class RowReader:
             for seed, reply in zip(seeds, replies, strict=True):
                 if seed not in left:
                     continue
-                logits = reply.logits[torch.as_tensor(reply.asked.firsts)].tolist()
-                near = zip(reply.asked.passage.words, logits, strict=True)
-                seen = {index: own for word, own in near for index in at_word.get(word, ())}
-                real = {index: self._reality(mentions[index], own[ANY_EVENT]) for index, own in seen.items()}
+                seen = {index: own for word, own in reply.by_word().items() for index in at_word.get(word, ())}
+                real = {index: self._reality(mentions[index], own) for index, own in seen.items()}
                 same = {index: sigmoid(own[SAME_EVENT]) for index, own in seen.items() if index != seed}
                 del left[seed]
                 for index in [one for one in same if one in left and real[one] < self.calibration.least_event]:
@@ -175,8 +190,8 @@ class RowReader:
                     record.events.append(mentions[index])
         return records
 
-    def _reality(self, mention: Event, logit: float) -> float:
-        return sigmoid(logit)
+    def _reality(self, mention: Event, logits: Sequence[float]) -> float:
+        return self.calibration.reality(logits[ANY_EVENT], mention.get("score", 1.0))
 
     def _earlier(self, same: dict[int, float], owners: dict[int, Found]) -> Found | None:
         """The record whose mentions are, on average, likeliest to be the marked event."""

@@ -21,10 +21,10 @@ from .exercises import Chosen, Exercise
 from .remembering import RememberingReader
 
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS, _BATCH_SIZE = 8, 30, 400, 16
-_LEARNING_RATE = 0.1
+_LEARNING_RATE = 0.02
 _MEASURED = 30  # exercises of each lesson, for the spread of its features
 # The weight of a lesson's squared change against the summed loss of its exercises, so few rows change little.
-_CAUTION, _CHOICE_CAUTION = 0.01, 0.003
+_CAUTION, _CHOICE_CAUTION = 0.1, 0.003
 
 
 class LessonTrainer(ClioTrainer):
@@ -78,7 +78,7 @@ class LessonTrainer(ClioTrainer):
         return spreads
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
-        """The layers learn a change, on features in their own scale, which is then added to the lessons as they were."""
+        """The layers learn a change, on features in their own scale, which is then added to the lessons."""
         lessons = self.reader.model.lessons
         for weight in lessons.parameters():
             weight.detach().zero_()

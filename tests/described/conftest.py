@@ -79,7 +79,8 @@ def raids():
     rng, documents = Random(0), []
     for number in range(40):
         who, town = rng.choice(["Rebels", "Pirates", "Soldiers"]), rng.choice(["Lyon", "Petra", "Kestrel"])
-        text = f"{who} raided a bank. The weather stayed mild{f' in {town}' * bool(number % 3)}. Police arrested {number} men."
+        where = f" in {town}" if number % 3 else ""
+        text = f"{who} raided a bank. The weather stayed mild{where}. Police arrested {number} men."
         cells = {"Attacker": who, "Place": town, "Held": f" {number}"}
         spans = {role: [[text.index(its), text.index(its) + len(its)]] for role, its in cells.items() if its in text}
         row = {"mentions": [[len(who) + 1, len(who) + 7]], "cells": spans}

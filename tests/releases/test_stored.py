@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from safetensors.torch import load_file
 from transformers import AutoModel, AutoProcessor
 
 from modeling_clio import (
@@ -36,17 +37,32 @@ def test_a_checkpoint_gives_its_events(name):
     documents, expected = lines(V1 / "documents.jsonl"), lines(V1 / name / "expected.jsonl")
     model, processor = (auto.from_pretrained(V1 / name) for auto in (AutoModel, AutoProcessor))
     assert any(event["arguments"] for events in expected for event in events)
-    assert load_pipeline(V1 / name, device="cpu")(documents) == within_rounding(expected)
+    assert load_pipeline(V1 / name, backend="torch", device="cpu")(documents) == within_rounding(expected)
     assert EventExtractionPipeline(model=model, processor=processor, device="cpu")(documents) == within_rounding(
         expected
     )
 
 
-@pytest.mark.parametrize(("name", "schema"), [("own", None), ("described", DESCRIBED / "schema.yaml")])
-def test_a_checkpoint_that_reads_schemas_gives_its_events(name, schema):
-    documents = lines(DESCRIBED / f"{name}.jsonl")
+def test_a_checkpoint_that_reads_schemas_gives_its_events():
+    documents = lines(DESCRIBED / "described.jsonl")
     expected = [document.pop("events") for document in documents]
-    assert load_pipeline(DESCRIBED / "model", device="cpu", schema=schema)(documents) == within_rounding(expected)
+    extract = load_pipeline(DESCRIBED / "model", backend="torch", device="cpu", schema=DESCRIBED / "schema.yaml")
+    assert extract(documents) == within_rounding(expected)
+
+
+def test_a_checkpoint_with_two_heads_opens_whole_and_finds_its_own_triggers():
+    """Its stored arguments are those of a time when one head corrected the other."""
+    extract, documents = (
+        load_pipeline(DESCRIBED / "model", backend="torch", device="cpu"),
+        lines(DESCRIBED / "own.jsonl"),
+    )
+    weights, stored = extract.model.state_dict(), load_file(DESCRIBED / "model" / "model.safetensors")
+    assert weights.keys() == stored.keys() and all(weights[name].equal(one.float()) for name, one in stored.items())
+    found, expected = (
+        [[(event["type"], event["trigger"], event["status"]) for event in own] for own in events]
+        for events in (extract(documents), [document["events"] for document in documents])
+    )
+    assert found == expected and any(found)
 
 
 def test_stored_mentions_open_whole_and_each_lies_in_a_record():
@@ -67,7 +83,7 @@ def test_a_recipe_trains_a_stored_model_with_a_stored_schema_and_graph(tmp_path,
     monkeypatch.chdir(V1)
     recipe = load_recipe("recipe.yaml")
     assert (recipe.training.head_learning_rate, recipe.training.label_coverage) == (0.02, 0.9)
-    assert (recipe.model.score_powers, recipe.data.leave_out) == ({"Attack": 2}, ["calm"])
+    assert (recipe.retired["score_powers"], recipe.data.leave_out) == ({"Attack": 2}, ["calm"])
     assert main(["train", "recipe.yaml", "--output_dir", str(tmp_path)]) == 0
     config = ClioConfig.from_pretrained(tmp_path)
     assert config.schema == {"Attack": ["Attacker", "Target"], "Prevent": ["Agent", "Effect"]}
@@ -100,4 +116,4 @@ def test_code_in_a_models_folder_is_not_run(tmp_path):
     folder = shutil.copytree(V1 / "per_trigger", tmp_path / "model")
     for name in ("configuration", "modeling", "processing", "pipeline"):
         (folder / f"{name}_clio.py").write_text("raise SystemExit('the folder ran its own code')")
-    assert load_pipeline(folder, device="cpu")("Rebels shelled the town.")
+    assert load_pipeline(folder, backend="torch", device="cpu")("Rebels shelled the town.")
