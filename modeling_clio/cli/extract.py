@@ -39,6 +39,7 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     formats = "a .jsonl, .csv or .tsv file, or - for JSON Lines (default: a table)"
     parser.add_argument("--output", "-o", metavar="OUT", help=formats)
+    parser.add_argument("--no-cells", action="store_true", help="find mentions alone, which is several times as fast")
     add_extraction_arguments(parser)
 
 
@@ -54,8 +55,8 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add("--backend", choices=("auto", "torch", "onnx"), default="auto", help="auto is the fastest one installed")
     add("--device", metavar="D", help="cpu, cuda, cuda:1, mps (default: a GPU if there is one)")
     add("--given", choices=("positions", "triggers"), help="take triggers, or also their types, from the input")
-    add("--threshold", type=_fraction, metavar="T", help="the lowest score kept (default: the model's own)")
-    add("--argument-threshold", type=_fraction, metavar="T", help="the same for arguments alone")
+    add("--threshold", type=_fraction, metavar="T", help="the lowest score of an event (default: the model's own)")
+    add("--argument-threshold", type=_fraction, metavar="T", help="the same for an argument or a cell's value")
 
     add = parser.add_argument_group("long runs", "After a stop, the same command goes on where it was.").add_argument
     add("--on-error", choices=("stop", "skip"), default="stop", help="skip lists bad documents in OUT.skipped.jsonl")
@@ -77,6 +78,7 @@ def input_options(args: argparse.Namespace) -> InputOptions:
 
 
 def run(args: argparse.Namespace) -> None:
+    args.no_cells |= args.output is None  # The printed table shows only mentions.
     _extract(args, partial(_write, args))
 
 
@@ -104,6 +106,7 @@ def _extract(args: argparse.Namespace, finish: Callable[[Run, Progress], object]
     schema = None if args.schema is None else load_schema(args.schema, encoding=None)
     options = input_options(args)
     settings = {f"--{name.replace('_', '-')}": value for name, value in _parameters(args).items()}
+    settings |= {"--no-cells": getattr(args, "no_cells", None) or None}
     settings |= {"--backend": args.backend, "the schema": schema and json.dumps(schema.to_dict())}
 
     def lead(pipeline: Callable[[], Any], start: Callable[[], Workers]) -> None:
@@ -213,6 +216,7 @@ def _load(args: argparse.Namespace, schema: EventSchema | None, device: str | No
     except (RuntimeError, AssertionError, ImportError) as error:
         raise ClioError(f"--device {device} cannot be used: {str(error).splitlines()[0]:.200}") from None
     parameters = _parameters(args) | ({} if schema is None else {"schema": schema})
+    parameters["cells"] = not getattr(args, "no_cells", False)
     try:
         pipeline = load_pipeline(args.model, device=device, backend=args.backend, **parameters)
         # Settings that the model cannot work with fail here, and not as the fault of each document.

@@ -17,6 +17,7 @@ from ..formats.jsonl import json_lines, read_documents
 from ..formats.schema import load_schema
 from ..merging.records import MERGES
 from ..model.documents_clio import Document
+from ..opening.locating import taught_schema
 from .extract import add_extraction_arguments, with_events
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     if args.format is None and len(args.input) == 1 and _opens_with_events(Path(args.input[0]), args.encoding):
         args.format = "jsonl"
     gold = None if args.gold is None else list(read_documents(args.gold, encoding=args.encoding))
-    schema = None if args.schema is None else load_schema(args.schema, encoding=None)
+    schema = taught_schema(args.model) if args.schema is None else load_schema(args.schema, encoding=None)
 
     def write(documents: Iterator[Document]) -> None:
         page = render_report(documents, gold, title=_title(args), merge=args.merge, schema=schema)

@@ -9,8 +9,9 @@ import yaml
 
 from ..formats.files import atomic_output, check_suffix, refuse_overwrite
 from ..formats.schema import SCHEMA_NAMES, load_schema, schema_path
+from ..model.schema_clio import EventSchema
 from ..opening.fingerprint import model_files
-from ..opening.locating import locate_model, read_json
+from ..opening.locating import locate_model, read_json, taught_schema
 from ..publishing.summary import MEASURE_NAMES, SETTINGS, Config, Label, report_of, summarise_schema, type_measure
 from .terminal import printable
 
@@ -28,8 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.schema is not None:
-        _check(args)
+    for file in model_files(Path(args.model)) if args.model and args.output else ():
+        refuse_overwrite(file, args.output)
+    if schema := taught_schema(args.model) if args.schema is None else load_schema(args.schema):
+        _check(args, schema)
         return
     source = locate_model(args.model) / "config.json"
     config = read_json(source)
@@ -44,11 +47,11 @@ def run(args: argparse.Namespace) -> None:
         print(f"{_table(config)}\n\n{_legend(config)}")
 
 
-def _check(args: argparse.Namespace) -> None:
+def _check(args: argparse.Namespace, schema: EventSchema) -> None:
     """With `--output`, copies the schema instead, which is how a ready one becomes a file to edit."""
-    schema = load_schema(args.schema)
     if args.output is not None:
-        refuse_overwrite(schema_path(args.schema), args.output)
+        if args.schema is not None:
+            refuse_overwrite(schema_path(args.schema), args.output)
         check_suffix(args.output, ".yaml", ".yml")
         with atomic_output(args.output) as file:
             yaml.safe_dump(schema.to_dict(), file, sort_keys=False, allow_unicode=True)

@@ -11,6 +11,7 @@ from ..formats.inputs.corpus import STANDARD_STREAM
 from ..formats.schema import load_schema
 from ..merging.records import MERGES, merge_mentions
 from ..model.documents_clio import Document
+from ..opening.locating import taught_schema
 from ..tables.outputs import ORDERS, SUFFIXES, in_order, opening_of, table_bytes, table_suffix
 from ..tables.sheets import sheets_by_type
 from .extract import add_extraction_arguments, with_events
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     output = None if args.output in (None, STANDARD_STREAM, "/dev/stdout") else Path(args.output)
     if output:
         table_suffix(output)
-    schema = None if args.schema is None else load_schema(args.schema, encoding=None)
+    schema = taught_schema(args.model) if args.schema is None else load_schema(args.schema, encoding=None)
 
     openings = {}
 

@@ -14,7 +14,8 @@ from .questions_clio import LONGEST_VALUE, Asked
 from .reader_clio import span_odds
 from .schema_clio import Role
 
-_MOST_SPANS = 60
+_MOST_SPANS, _MOST_IN_ALL = 60, 400  # of a passage, and of a cell
+_SURE = 0.9
 _LEAST_ODDS = -9.0
 _LIST_GAP = 2  # words, as in ", and"
 _SAME_SPAN = 0.7  # the share of their words that two spans have in common
@@ -83,8 +84,19 @@ def _terms(words: Words, text: EncodedText) -> set[str]:
     return {word.casefold() for word in text.words[slice(*words)] if any(map(str.isalnum, word))}
 
 
+def _nested(first: set[str], second: set[str]) -> bool:
+    return first <= second or first >= second
+
+
+def _are_neighbours(first: Words, second: Words) -> bool:
+    return max(first[0] - second[1], second[0] - first[1]) <= _LIST_GAP
+
+
 def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate]:
-    """The likeliest first. Spans that overlap, or of which one has all the other's words, are one value."""
+    """The likeliest first. Spans that overlap, or of which one has all the other's words, are one value.
+
+    "Sudan and South Sudan" are two, because they stand in a list.
+    """
     spans: dict[Words, float] = {}
     for asked, logits in replies:
         odds = span_odds(logits, asked).flatten()
@@ -95,9 +107,13 @@ def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate
                 words = (start, start + place % LONGEST_VALUE + 1)
                 spans[words] = max(own, spans.get(words, own))
     values: list[tuple[Words, set[str], list[float]]] = []
-    for words in sorted(spans, key=lambda one: -spans[one]):
+    for words in sorted(spans, key=lambda one: -spans[one])[:_MOST_IN_ALL]:
         if terms := _terms(words, text):
-            alike = (own for first, known, own in values if shared(words, first) or terms <= known or terms >= known)
+            alike = (
+                own
+                for first, known, own in values
+                if shared(words, first) or (_nested(terms, known) and not _are_neighbours(words, first))
+            )
             if (own := next(alike, None)) is None:
                 values.append((words, terms, [spans[words]]))
             else:
@@ -110,37 +126,41 @@ def weigh(candidates: Sequence[Candidate], role: Role, calibration: Calibration)
     """Gives each its chance. The values of a list are no rivals of one another."""
     listed, least = list(candidates[:1]), calibration.least_listed if role.several else calibration.least_unasked
     for one in candidates[1:] if role.several or role.kind == "text" else ():
-        beside = any(max(one.words[0] - its.words[1], its.words[0] - one.words[1]) <= _LIST_GAP for its in listed)
+        beside = any(_are_neighbours(one.words, its.words) for its in listed)
         if (role.several or beside) and calibration.chance(one.odds) >= least:
             listed.append(one)
-    weighed = []
+    weighed, in_list = [], set(listed)
+    unlisted = [one.odds for one in candidates if one not in in_list]
     for one in candidates:
-        rivals = [its.odds for its in candidates if its is not one and not (one in listed and its in listed)]
+        rivals = unlisted if one in in_list else [its.odds for its in candidates if its is not one]
         score = calibration.chance(one.odds, np.logaddexp.reduce([-math.inf, *rivals]))
-        weighed.append(replace(one, score=score, stands=one in listed and score >= calibration.least_value))
+        weighed.append(replace(one, score=score, stands=one in in_list and score >= calibration.least_value))
     return weighed
 
 
 def agreement(first: Cells, second: Cells, text: EncodedText) -> float:
-    """How much of the thinner row the other says too. A value counts by its chance, and in whichever role."""
-    one, other = (
-        [(_terms(its.words, text), its.score) for own in row.values() for its in own if its.stands]
+    """How much of the thinner row the other says too, in whichever role. Two sure values of one role rule it out."""
+    rows = [
+        [(role, _terms(its.words, text), its.score) for role, own in row.items() for its in own if its.stands]
         for row in (first, second)
-    )
-    thin, full = sorted((one, other), key=lambda values: sum(score for _, score in values))
-    said = sum(score for terms, score in thin if any(terms <= its or terms >= its for its, _ in full))
-    return said / sum(score for _, score in thin) if thin else 1.0
+    ]
+    thin, full = sorted(rows, key=lambda values: sum(score for *_, score in values))
+    sure = {role for role, _, score in full if score >= _SURE and not role.several}
+    unsaid = [(role, score) for role, terms, score in thin if not any(_nested(terms, its) for _, its, _ in full)]
+    if not thin or any(role in sure and score >= _SURE for role, score in unsaid):
+        return 0.0
+    return 1 - sum(score for _, score in unsaid) / sum(score for *_, score in thin)
 
 
 def settle(cells: Cells) -> Cells:
-    """One span fills one role: the likelier. Then only the alternatives that are worth a look stay."""
+    """One span fills one role: the likelier, unless it is no number and sure in both. Weak alternatives go."""
     taken: list[tuple[Role, Words]] = []
     lost = set()
     standing = [(role, one) for role, own in cells.items() for one in own if one.stands and not role.choices]
     for role, one in sorted(standing, key=lambda pair: -pair[1].odds):
         for other, words in taken:
-            least = 1e-9 if role.kind == other.kind == "number" else _SAME_SPAN
-            if other != role and shared(one.words, words) >= least:
+            overlap = shared(one.words, words) if other != role else 0
+            if overlap if role.kind == other.kind == "number" else overlap >= _SAME_SPAN and one.score < _SURE:
                 lost.add((role, one))
         if (role, one) not in lost:
             taken.append((role, one.words))

@@ -37,6 +37,7 @@ class ClioConfig(PreTrainedConfig):
         reader_encoder, reader_revision, reader_rank, reader_alpha: What rebuilds that encoder from an adapter alone.
         reader_calibration: The fields of `Calibration` that differ from their defaults.
         taught_types: The schema that a table taught, as JSON text, in which its order lasts. It is then the default.
+        taught_threshold: A lower event threshold for that schema, where its lessons decide which mentions count.
         taught_on: For a folder that holds only the reader and its lessons, the shipped model that has the rest.
         role_encoding: `joint` encodes the role names with the text (Eq. 1); `learned` keeps a vector per role.
         span_scheme: `runs` takes neighbouring words above the threshold as one argument, as the paper does;
@@ -98,6 +99,7 @@ class ClioConfig(PreTrainedConfig):
     reader_alpha: float = 32.0
     reader_calibration: dict[str, float] = field(default_factory=dict)
     taught_types: str | None = None
+    taught_threshold: float | None = None
     taught_on: str | None = None
 
     graph_shape: list[int] | None = None
@@ -159,6 +161,12 @@ class ClioConfig(PreTrainedConfig):
     @property
     def taught_schema(self) -> EventSchema | None:
         return EventSchema.from_dict(json.loads(self.taught_types)) if self.taught_types else None
+
+    def thresholds_for(self, schema: EventSchema) -> tuple[float, float]:
+        """Those of events and of arguments."""
+        is_own = schema == self.event_schema
+        event, argument = (self.event_threshold, self.argument_threshold) if is_own else self.schema_thresholds
+        return (self.taught_threshold or event if schema == self.taught_schema else event), argument
 
     def with_learned_examples(self, event_type: EventType) -> EventType:
         if not (learned := self.learned_examples.get(event_type.name)):

@@ -15,7 +15,7 @@ _CHOICE_SHARPNESS = 15.0
 
 
 class Lessons(nn.Module):
-    """Each has a linear layer, which starts at zero. That of `WHEN` corrects which mentions count, and the date."""
+    """Each has a linear layer, which starts at zero. That of `WHEN` corrects which mentions count, and their groups."""
 
     def __init__(self, config: ClioConfig) -> None:
         super().__init__()
@@ -28,9 +28,9 @@ class Lessons(nn.Module):
         )
 
     def of(self, kind: EventType, role: Role) -> nn.Module | None:
-        """A type keeps its lessons in any schema, until it is described in other words."""
+        """A role keeps its lesson in any schema, while it and its type keep their names, and it keeps its choices."""
         for (its_kind, its_role), layer in zip(self.asked, self.layers, strict=True):
-            if (its_kind.name, its_kind.description, its_role) == (kind.name, kind.description, role):
+            if (its_kind.name, its_role.name, its_role.choices) == (kind.name, role.name, role.choices):
                 return layer
         return None
 

@@ -124,6 +124,10 @@ class EventExtractionPipeline(Pipeline):
             self._preprocess_params.get("schema") or self.model.config.taught_schema or self.model.config.event_schema
         )
 
+    @property
+    def taught_schema(self) -> EventSchema | None:
+        return self.schema if self.model.config.taught_types else None
+
     @cached_property
     def lexicon(self) -> Lexicon | None:
         return Lexicon.of(self.model, self.processor)
@@ -172,9 +176,7 @@ class EventExtractionPipeline(Pipeline):
         own = config.event_schema
         schema = schema or config.taught_schema
         whole_phrases, schema = schema is not None, schema or own
-        event, argument = (
-            (config.event_threshold, config.argument_threshold) if schema == own else config.schema_thresholds
-        )
+        event, argument = config.thresholds_for(schema)
         thresholds = Thresholds(
             event if event_threshold is None else event_threshold,
             argument if argument_threshold is None else argument_threshold,
@@ -207,22 +209,23 @@ class EventExtractionPipeline(Pipeline):
         batch_tokens: int | None = None,
     ) -> list[list[Event]]:
         events = [reading.events() for reading in readings]
-        if cells and readings and readings[0].given is None and self._reads_rows(readings[0].schema):
+        if cells and readings and readings[0].given is None and (kinds := self._kinds_to_read(readings[0].schema)):
             reader = self.row_reader(batch_tokens)
             if least_value is not None:
                 reader.calibration = replace(reader.calibration, least_value=least_value)
             with self._precision():
-                reader.add_rows([reading.encoded for reading in readings], events, readings[0].schema)
+                reader.add_rows([reading.encoded for reading in readings], events, EventSchema(kinds))
         return events
 
-    def _reads_rows(self, schema: EventSchema) -> bool:
+    def _kinds_to_read(self, schema: EventSchema) -> tuple[EventType, ...]:
         """Arguments are the better cells for the types that a model learned from marked spans."""
-        config, shapes_cells = self.model.config, any(one.shapes_cells for one in schema.types)
-        if shapes_cells and self.model.reader is None:
-            logger.warning_once("this model has no reader, so it passes over per, kind, several and choices")
-        return self.model.reader is not None and (
-            shapes_cells or schema != config.event_schema or bool(config.taught_types)
-        )
+        config = self.model.config
+        if self.model.reader is None:
+            if any(one.shapes_cells for one in schema.types):
+                logger.warning_once("this model has no reader, so it passes over per, kind, several and choices")
+            return ()
+        is_trained = schema == config.event_schema and schema != config.taught_schema
+        return tuple(one for one in schema.types if one.shapes_cells or not is_trained)
 
     def row_reader(self, batch_tokens: int | None = None) -> RowReader:
         return RowReader(self.model, self.processor, self.lexicon, self._budget(batch_tokens))

@@ -24,7 +24,7 @@ from .windows_clio import batches_of
 # It hands over questions, and is sent their replies. So the questions of many documents share the batches.
 Dialogue = Generator[list[Question], list[Reply], Any]
 
-_MOST_EVIDENCE, _MOST_COMPARED = 3, 40
+_MOST_EVIDENCE, _MOST_COMPARED, _MOST_REPLIES = 3, 40, 12
 
 
 @dataclass
@@ -136,13 +136,14 @@ class RowReader:
         joined: list[Found] = []
         for one in sorted(found, key=lambda one: -one.score):
             self._fill(one, text)
-            twin = max(joined[-_MOST_COMPARED:], key=lambda its: agreement(one.cells, its.cells, text), default=None)
+            alike = [its for its in joined[-_MOST_COMPARED:] if _is_denied(its) == _is_denied(one)]
+            twin = max(alike, key=lambda its: agreement(one.cells, its.cells, text), default=None)
             if twin is None or agreement(one.cells, twin.cells, text) < self.calibration.least_agreement:
                 joined.append(one)
                 continue
             twin.events += one.events
             for role, own in one.questions.items():
-                twin.questions[role] += own
+                twin.questions[role] += own[: max(_MOST_REPLIES - len(twin.questions[role]), 0)]
             self._fill(twin, text)
         records += sorted(joined, key=lambda one: min((_words(event, text) for event in one.events), default=(0, 0)))
 
@@ -229,6 +230,10 @@ class RowReader:
         context = self.lexicon(sorted(words)).mean(0)
         stated = self.calibration.slope * float(odds.logsumexp(0)) + self.calibration.shift
         return choice_logits(read, self.lexicon(role.choices), stated), torch.cat([read, F.normalize(context, dim=0)])
+
+
+def _is_denied(found: Found) -> bool:
+    return all(event.get("status") == "negated" for event in found.events)
 
 
 def _words(event: Event, text: EncodedText) -> Words:

@@ -15,6 +15,7 @@ from huggingface_hub.errors import GatedRepoError, HFValidationError, Repository
 from huggingface_hub.utils import httpx
 
 from ..errors import ClioError, InputError, explaining
+from ..model.schema_clio import EventSchema
 from ..model.version_clio import check_format_version
 from .fingerprint import model_digest
 
@@ -56,6 +57,12 @@ def locate_model(model: ModelName = None, revision: str | None = None) -> Path:
     with explaining(f"open {model}", ValueError):
         check_format_version(read_json(folder / "config.json").get("format_version", 1))
     return folder if any(folder.glob("model*.safetensors")) else _completed(folder, model_digest(folder)).folder
+
+
+def taught_schema(model: ModelName) -> EventSchema | None:
+    """What a model finds by default, if a table taught it."""
+    taught = None if shipped_name(model) else read_json(locate_model(model) / "config.json").get("taught_types")
+    return EventSchema.from_dict(json.loads(taught)) if taught else None
 
 
 def cache_first(load: Callable[..., Any], name: str, **options: Any) -> Any:

@@ -13,7 +13,7 @@ from ..opening.locating import read_json
 MANIFEST_FILE = ".clio_export.json"
 
 # Left behind by merely using or looking at a folder.
-_LITTER = {"__pycache__", ".DS_Store"}
+LITTER = {"__pycache__", ".DS_Store"}
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def _refuse_loss(output: PathLike) -> None:
 def _files(folder: Path) -> Iterator[str]:
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        if (path.is_symlink() or not path.is_dir()) and name != Path(MANIFEST_FILE) and _LITTER.isdisjoint(name.parts):
+        if (path.is_symlink() or not path.is_dir()) and name != Path(MANIFEST_FILE) and LITTER.isdisjoint(name.parts):
             yield name.as_posix()
 
 

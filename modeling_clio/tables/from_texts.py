@@ -11,6 +11,7 @@ from ..formats.schema import load_schema
 from ..formats.validation import quote
 from ..merging.records import check_merge, merge_mentions
 from ..model.schema_clio import EventSchema
+from ..opening.locating import taught_schema
 from ..values.dates import DATE_ORDERS, order_of_column, settled_date
 from .frames import as_frame
 from .outputs import check_order, in_order
@@ -48,8 +49,10 @@ def event_table(
     check_order(order)
     if date_order not in (None, *DATE_ORDERS):
         raise ClioError(f"date_order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
+    if schema is None:
+        schema = getattr(model, "taught_schema", None) if callable(model) else taught_schema(model)
     described = None if schema is None else load_schema(schema)
-    documents = list(_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
+    documents = list(as_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
     shown = order_of_column(one.get("date") for one in documents)
     for document in documents:
         if day := settled_date(document.get("date"), lambda: shown or date_order):
@@ -73,7 +76,7 @@ def add_events(documents: list[dict[str, Any]], schema: EventSchema | None, mode
             document["events"] = events
 
 
-def _documents(inputs: Any, columns: dict[str, str | None]) -> Iterator[dict[str, Any]]:
+def as_documents(inputs: Any, columns: dict[str, str | None]) -> Iterator[dict[str, Any]]:
     seen = set()
     for number, (label, given) in enumerate(_labelled(inputs), 1):
         if isinstance(given, str):

@@ -3,7 +3,9 @@
 import json
 import logging
 import os
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from random import Random
@@ -12,7 +14,7 @@ from typing import Any
 
 import torch
 
-from ..errors import ClioError, InputError
+from ..errors import ClioError, InputError, explaining
 from ..evaluation.counts import Counts
 from ..evaluation.table_scores import TableScores, score_table
 from ..formats.files import PathLike
@@ -25,10 +27,11 @@ from ..opening.loading import load_pipeline
 from ..opening.locating import ModelName
 from ..tables.coded import CodedDocument, read_coded
 from ..tables.finding import places_of
+from ..tables.from_texts import as_documents
 from ..values.date_columns import open_dated_corpus
 from .exercises import Exercise, exercises_of
-from .remembering import RememberingReader
-from .saving import check_output, save_taught
+from .remembering import LOW_THRESHOLD, RememberingReader
+from .saving import check_output, digest_of_text, save_taught, texts_taught
 from .trainer import LessonTrainer
 
 logger = logging.getLogger(__name__)
@@ -91,29 +94,34 @@ def teach(
     if pipeline.model.reader is None:
         raise ClioError(f"{model} has no reader to teach; leave out the model to teach the starter")
     _add_lessons(pipeline.model, pipeline.schema)
-    with TemporaryDirectory() as folder:
+    texts, known = [digest_of_text(one.document["text"]) for one in coded], texts_taught(model)
+    if len(fresh := [index for index, text in enumerate(texts) if text not in known]) < _FEWEST_DOCUMENTS:
+        raise ClioError(f"{model} was taught nearly all of these documents; add more, or teach the starter afresh")
+    with TemporaryDirectory() as folder, explaining(f"keep the reader's work in {folder}", sqlite3.OperationalError):
         logger.info("Reading %d documents", len(coded))
-        lesson = _Course(RememberingReader(pipeline, coded, folder), folder).run()
-    save_taught(pipeline.model, model, output, _report(lesson))
+        reader = RememberingReader(pipeline, coded, folder)
+        with closing(reader.stored.store):
+            lesson = _Course(reader, folder).run(fresh)
+    save_taught(pipeline.model, model, output, _report(lesson), {*known, *texts})
     return lesson
 
 
 def documents_in(given: Any, options: InputOptions | None = None) -> Iterator[Any]:
-    """Files get the ids that `clio table` gives them."""
+    """With the ids that `clio table` gives to files, and `event_table` to all else."""
     given = [given] if isinstance(given, str | os.PathLike) else given
-    if hasattr(given, "iloc"):
-        given = given.to_dict("records")
-    if not (isinstance(given, list | tuple) and given and all(isinstance(one, str | os.PathLike) for one in given)):
-        for number, one in enumerate(given, 1):
-            if not (isinstance(one, dict) and "id" in one and isinstance(one.get("text"), str)):
-                raise ClioError(f"document {number} needs an id and a text, and is {one!r:.60}")
-            yield one
+    if not (isinstance(given, list | tuple) and given and all(map(_is_path, given))):
+        yield from as_documents(given, {"text": "text"})
         return
     with open_dated_corpus(list(map(str, given)), options) as corpus:
         for entry in corpus:
             if isinstance(entry, InputError):
                 raise entry
             yield entry.document
+
+
+def _is_path(given: object) -> bool:
+    """A string without spaces is no document, so a mistyped name is reported as one."""
+    return isinstance(given, os.PathLike) or (isinstance(given, str) and (" " not in given or os.path.lexists(given)))
 
 
 def _report(lesson: Lesson) -> dict[str, Any]:
@@ -126,7 +134,9 @@ def _report(lesson: Lesson) -> dict[str, Any]:
 
 def _add_lessons(model: Any, schema: EventSchema) -> None:
     """Those that the model has learned already go on from there."""
-    earlier = model.lessons
+    earlier, known_schema = model.lessons, model.config.taught_schema
+    if lost := sorted(known_schema.names.keys() - schema.names.keys()) if known_schema else ():
+        raise ClioError(f"the model would forget {', '.join(lost)}; add that to the schema, or teach the starter")
     model.config.taught_types = json.dumps(schema.to_dict())
     model.lessons = Lessons(model.config).to(model.device).requires_grad_(False)
     for key, layer in zip(model.lessons.asked, model.lessons.layers, strict=True):
@@ -140,13 +150,14 @@ class _Course:
     def __init__(self, reader: RememberingReader, folder: str) -> None:
         self.reader, self.folder, self.coded, self.schema = reader, folder, reader.documents, reader.schema
         self.lessons = reader.model.lessons
-        self.start = deepcopy(self.lessons)
+        self.start, self.threshold = deepcopy(self.lessons), reader.threshold
         self.exercises = self._exercises()
 
     def _exercises(self) -> list[list[Exercise]]:
         """Of each document. No find is rejected here, so that a row which was added can raise it."""
         reader, usual = self.reader, self.reader.calibration
-        reader.calibration, exercises = replace(usual, least_event=0.0), []
+        reader.calibration, exercises = replace(usual, least_event=0.0, least_agreement=2.0), []
+        reader.threshold = 0.0
         for indices in _parts(range(len(self.coded))):
             for index, found in zip(indices, reader.found(indices), strict=True):
                 given = self.coded[index], reader.texts[index], found, reader
@@ -154,9 +165,9 @@ class _Course:
         reader.calibration = usual
         return exercises
 
-    def run(self) -> Lesson:
+    def run(self, testable: Sequence[int]) -> Lesson:
         everything = range(len(self.coded))
-        held_back = self._folds()
+        held_back = self._folds(testable)
         logger.info("Learning, and testing on rows that are held back")
         taught = [self._train(sorted({*everything} - {*fold})) for fold in held_back]
 
@@ -174,6 +185,8 @@ class _Course:
         if after.cells.f1 <= before.cells.f1:  # Roles compete for spans, so each one's gain may be another's loss.
             kept, after = set(), before
         self._use(self._train(everything) if kept else self.start, kept)
+        if self.reader.threshold < self.threshold:
+            self.reader.model.config.taught_threshold = self.reader.threshold
         columns = [_column(*key, self.coded) for key in roles]
         for key, column in zip(roles, columns, strict=True):
             if _names(key) in before.columns:
@@ -182,13 +195,13 @@ class _Course:
         learned_rows = [kind.name for kind in self.schema.types if (kind, WHEN) in kept]
         return Lesson(len(self.coded), columns, 100 * before.cells.f1, 100 * after.cells.f1, learned_rows)
 
-    def _folds(self) -> list[list[int]]:
+    def _folds(self, testable: Sequence[int]) -> list[list[int]]:
         """All documents in turn where they are few. A text that repeats stays in one fold."""
-        texts = sorted({one.document["text"] for one in self.coded})
+        texts = sorted({self.coded[index].document["text"] for index in testable})
         fold_of = {text: place % _FOLDS for place, text in enumerate(Random(0).sample(texts, len(texts)))}
         folds: list[list[int]] = []
         while sum(map(len, folds)) < _ENOUGH_HELD_BACK and len(folds) < _FOLDS:
-            folds.append([index for index, one in enumerate(self.coded) if fold_of[one.document["text"]] == len(folds)])
+            folds.append([index for index in testable if fold_of[self.coded[index].document["text"]] == len(folds)])
         return folds
 
     def _train(self, indices: Iterable[int]) -> Lessons:
@@ -200,6 +213,8 @@ class _Course:
     @torch.no_grad()
     def _use(self, taught: Lessons, keys: Iterable[Key]) -> None:
         """Those lessons as they were `taught`, and the others as they were at the start."""
+        judges_mentions = any(role == WHEN for _, role in keys)
+        self.reader.threshold = min(LOW_THRESHOLD, self.threshold) if judges_mentions else self.threshold
         for index, key in enumerate(self.lessons.asked):
             self.lessons.layers[index].load_state_dict(
                 (taught if key in keys else self.start).layers[index].state_dict()

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +13,50 @@ from ..errors import ClioError
 from ..formats.files import PathLike, atomic_folder
 from ..opening.loading import load_model, load_processor
 from ..opening.locating import LESSONS_FILE, READER_FILE, ModelName, locate_model, read_json, shipped_name
+from ..publishing.origins import remove_local_paths
+from ..publishing.staging import LITTER
 
 _NOTE = "lesson.json"
 
 
+class _OnlyCheckingError(Exception):
+    pass
+
+
 def check_output(output: PathLike) -> None:
+    """Before the work, and with all the checks that saving makes."""
+    with suppress(_OnlyCheckingError), atomic_folder(output, check=_refuse_loss):
+        raise _OnlyCheckingError
+
+
+def digest_of_text(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:8]
+
+
+def texts_taught(model: ModelName) -> set[str]:
+    """Their digests. A later lesson is not tested on these."""
+    note = locate_model(model) / _NOTE
+    return set(read_json(note).get("texts", ())) if note.is_file() else set()
+
+
+def _refuse_loss(output: PathLike) -> None:
     """Only an earlier taught model gives way, and only if nothing was added to it."""
     folder = Path(output)
     own = read_json(folder / _NOTE).get("files", []) if (folder / _NOTE).is_file() else []
-    if folder.exists() and not (folder.is_dir() and all(file.name in own for file in folder.iterdir())):
+    if folder.exists() and not (folder.is_dir() and all(file.name in (*own, *LITTER) for file in folder.iterdir())):
         raise ClioError(f"{output} holds something other than a taught model; name a new or empty folder")
 
 
-def save_taught(taught: Any, start: ModelName, output: PathLike, report: dict[str, Any]) -> None:
+def save_taught(taught: Any, start: ModelName, output: PathLike, report: dict[str, Any], texts: set[str]) -> None:
     source = locate_model(start)
     config = read_json(source / "config.json")
     changes = {
         "taught_types": taught.config.taught_types,
+        "taught_threshold": taught.config.taught_threshold,
         "taught_on": (shipped_name(start) or config.get("taught_on")) if (source / READER_FILE).is_file() else None,
         "training_report": (config.get("training_report") or {}) | {"lesson": report},
     }
-    with atomic_folder(output, check=check_output) as folder:
+    with atomic_folder(output, check=_refuse_loss) as folder:
         if changes["taught_on"]:
             weights = taught.lessons.state_dict(prefix="lessons.")
             (folder / LESSONS_FILE).write_bytes(save({name: weight.cpu() for name, weight in weights.items()}))
@@ -43,5 +68,7 @@ def save_taught(taught: Any, start: ModelName, output: PathLike, report: dict[st
             whole.lessons = taught.lessons
             whole.save_pretrained(folder)
             load_processor(source).save_pretrained(folder)
+            remove_local_paths(folder)
         files = [_NOTE, *(file.name for file in folder.iterdir())]
-        (folder / _NOTE).write_text(json.dumps(report | {"files": sorted(files)}, indent=1), encoding="utf-8")
+        note = {"files": sorted(files), "texts": sorted(texts)}
+        (folder / _NOTE).write_text(json.dumps(note, indent=1), encoding="utf-8")

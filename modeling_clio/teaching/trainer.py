@@ -21,7 +21,7 @@ from .exercises import Chosen, Exercise
 from .remembering import RememberingReader
 
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS, _BATCH_SIZE = 8, 30, 400, 16
-_LEARNING_RATE = 0.02
+_STEP = 0.55  # the learning rate, times the root of the reader's width
 _MEASURED = 30  # exercises of each lesson, for the spread of its features
 # The weight of a lesson's squared change against the summed loss of its exercises, so few rows change little.
 _CAUTION, _CHOICE_CAUTION = 0.1, 0.003
@@ -31,13 +31,12 @@ class LessonTrainer(ClioTrainer):
     def __init__(self, reader: RememberingReader, exercises: Sequence[Exercise], folder: str) -> None:
         self.reader, self.exercises = reader, list(exercises)
         self.counts = Counter((one.type, one.role) for one in exercises)
-        self.start, self.spreads = deepcopy(reader.model.lessons).requires_grad_(False), self._spreads()
         steps = math.ceil(_EPOCHS * len(exercises) / _BATCH_SIZE)
         arguments = ClioTrainingArguments(
             output_dir=folder,
             max_steps=min(max(steps, _FEWEST_STEPS), _MOST_STEPS),
             per_device_train_batch_size=_BATCH_SIZE,
-            head_learning_rate=_LEARNING_RATE,
+            head_learning_rate=_STEP / reader.model.config.reader_config.hidden_size**0.5,
             weight_decay=0.0,
             max_grad_norm=0.0,
             warmup_steps=0,
@@ -48,6 +47,9 @@ class LessonTrainer(ClioTrainer):
             bf16=False,
             use_cpu=reader.model.device.type == "cpu",
         )
+        arguments._n_gpu = min(arguments.n_gpu, 1)  # Layers this small need no second GPU.
+        reader.model.to(arguments.device)
+        self.start, self.spreads = deepcopy(reader.model.lessons).requires_grad_(False), self._spreads()
         super().__init__(reader.model, arguments, processing_class=reader.asker.processor)
         self.remove_callback(PrinterCallback)
 
@@ -61,7 +63,7 @@ class LessonTrainer(ClioTrainer):
     def _features(self, label: Answered | Chosen) -> tuple[Tensor, Tensor]:
         """The logits without any lesson, and what a lesson reads."""
         if isinstance(label, Chosen):
-            return label.logits, label.features
+            return label.logits.to(self.reader.model.device), label.features.to(self.reader.model.device)
         (states,) = self.reader.encode([label.asked])
         return self.reader.model.reader.logits(states[0]), lesson_features(states)
 

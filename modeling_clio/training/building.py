@@ -81,6 +81,8 @@ def _build(
     if is_clio_model(name, revision):
         folder = locate_model(name, revision)
         source, known = load_model(folder), load_processor(folder)
+        if source.config.taught_types:
+            raise ClioError(f"{name} has lessons from a table, which training would lose; train first, and then teach")
         encoder = source.encoder
         if arguments.attention_dropout is not None:
             encoder = _with_attention_dropout(encoder, arguments.attention_dropout)

@@ -62,8 +62,10 @@ class Schemas:
 
     def outline(self, schema: EventSchema | None) -> Outline:
         config = self._config
-        shown, trained = schema or self.own, (config.event_threshold, config.argument_threshold)
-        event, argument = trained if shown == config.event_schema else config.schema_thresholds
+        shown = schema or self.own
+        event, argument = config.thresholds_for(shown)
+        if config.reader_config is not None and shown != config.event_schema:
+            argument = config.reader_calibration.get("least_value", argument)
         return Outline(shown.types, readable_names(shown.names), {"threshold": event, "argument_threshold": argument})
 
     def with_keys(self, text: str, name: str, role: str | None, keys: Keys) -> str:

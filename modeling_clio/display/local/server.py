@@ -102,7 +102,7 @@ class LocalPage:
         schema = self._schemas.parse(schema_text)
         # The model runs again for each threshold, because a threshold also decides where an argument ends.
         moved = {"threshold": threshold, "argument_threshold": argument_threshold}
-        thresholds = self._schemas.outline(schema).thresholds | {k: v for k, v in moved.items() if v is not None}
+        thresholds = {name: value for name, value in moved.items() if value is not None}
         run = Run(self._pipe, from_lines(documents, date), {"schema": schema, **thresholds})
         return StreamingResponse(self._follow(run), media_type="application/jsonl")
 
