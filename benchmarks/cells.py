@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from modeling_clio import load_pipeline
 from modeling_clio.dataset_scripts.real_text import load_labelled_tables
 from modeling_clio.model.cells_clio import Calibration, Candidate, candidates_of, settle, shared, weigh
-from modeling_clio.model.passages_clio import Passages, Words
+from modeling_clio.model.passages_clio import Words
 from modeling_clio.model.questions_clio import WHEN, Question
 from modeling_clio.model.reader_clio import ANY_EVENT
 from modeling_clio.model.schema_clio import EventSchema, Role
@@ -37,9 +37,9 @@ class Cell(NamedTuple):
 def rows_of(document: Any, extract: Any, reader: Any) -> Iterator[Row]:
     """Without the roles that have choices."""
     text = extract.processor.encode(document["text"])
-    passages = Passages(text, extract.model.config.passage_size)
     for table in document["tables"]:
         (kind,) = EventSchema.from_dict(table["schema"]).types
+        passages = reader.passages_of(text, kind)
         for row in table["rows"]:
             mentions = [text.words_of({"text": "", "start": start, "end": end}) for start, end in row["mentions"]]
             yield {
@@ -78,9 +78,9 @@ def scores_of(rows: list[Row], calibration: Calibration) -> np.ndarray:
 def mentions_of(document: Any, extract: Any, reader: Any) -> Iterator[tuple[float, float, bool]]:
     """Of each mention that is found: the reader's log odds, its own score, and whether it is a labelled one."""
     text = extract.processor.encode(document["text"])
-    passages = Passages(text, extract.model.config.passage_size)
     for table in (table for table in document["tables"] if "none" in table):
         (kind,), seen = EventSchema.from_dict(table["schema"]).types, {}
+        passages = reader.passages_of(text, kind)
         labelled = [span for row in table["rows"] for span in row["mentions"]]
         for event in extract(document["text"], schema=table["schema"], cells=False):
             trigger, words = event["trigger"], text.words_of(event["trigger"])

@@ -19,7 +19,11 @@ class Account:
         self.stands_alone = bool(row and row.get("per") == "document")
         self.is_read = any(one.read_record for one in mentions)
         is_unopposed = self.stands_alone and any(one.status in ("happened", None) for one in mentions)
+        # The schema says that the document tells of one, which a single passing "might" can doubt but not settle.
+        is_passing = self.stands_alone and len(mentions) == 1 and mentions[0].sentence > 1
         self.status = "happened" if is_unopposed else status_of(mentions)
+        if is_passing and self.status == "possible":
+            self.status = None
         self._voters = [one for one in mentions if not row or not one.is_as_read]
 
     @cached_property

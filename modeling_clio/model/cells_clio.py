@@ -15,7 +15,7 @@ from .reader_clio import span_odds
 from .schema_clio import Role
 
 _MOST_SPANS, _MOST_IN_ALL = 60, 400  # of a passage, and of a cell
-_SURE = 0.9
+_SURE, _TELLING_TEXT, _TELLING_NUMBER = 0.9, 0.8, 0.6
 _LEAST_ODDS = -9.0
 _LIST_GAP = 2  # words, as in ", and"
 _SAME_SPAN = 0.7  # the share of their words that two spans have in common
@@ -138,6 +138,11 @@ def weigh(candidates: Sequence[Candidate], role: Role, calibration: Calibration)
     return weighed
 
 
+def _tells_apart(role: Role, score: float) -> bool:
+    """One thing has many names, but only one number or date."""
+    return not role.several and score >= (_TELLING_TEXT if role.kind == "text" else _TELLING_NUMBER)
+
+
 def agreement(first: Cells, second: Cells, text: EncodedText) -> float:
     """How much of the thinner row the other says too, in whichever role. Two sure values of one role rule it out."""
     rows = [
@@ -145,9 +150,9 @@ def agreement(first: Cells, second: Cells, text: EncodedText) -> float:
         for row in (first, second)
     ]
     thin, full = sorted(rows, key=lambda values: sum(score for *_, score in values))
-    sure = {role for role, _, score in full if score >= _SURE and not role.several}
+    sure = {role for role, _, score in full if _tells_apart(role, score)}
     unsaid = [(role, score) for role, terms, score in thin if not any(_nested(terms, its) for _, its, _ in full)]
-    if not thin or any(role in sure and score >= _SURE for role, score in unsaid):
+    if not thin or any(role in sure and _tells_apart(role, score) for role, score in unsaid):
         return 0.0
     return 1 - sum(score for _, score in unsaid) / sum(score for *_, score in thin)
 

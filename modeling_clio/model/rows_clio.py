@@ -24,6 +24,8 @@ from .windows_clio import batches_of
 # It hands over questions, and is sent their replies. So the questions of many documents share the batches.
 Dialogue = Generator[list[Question], list[Reply], Any]
 
+# Of `passage_size`, what is read around mentions. On dev it holds 94% of long documents' values, in 60% of the time.
+_NEAR_SHARE = 0.62
 _MOST_EVIDENCE, _MOST_COMPARED, _MOST_REPLIES = 3, 40, 12
 
 
@@ -72,14 +74,16 @@ class RowReader:
         records: list[list[Found]] = [[] for _ in texts]
         dialogues = []
         for text, own, found in zip(texts, events, records, strict=True):
-            passages = None
             for kind in filter(has_plain_roles, schema.types):
                 if (mentions := [event for event in own if event["type"] == kind.name]) or kind.per_document:
-                    passages = passages or Passages(text, self.model.config.passage_size)
-                    dialogues.append(self._records(kind, mentions, passages, found))
+                    dialogues.append(self._records(kind, mentions, self.passages_of(text, kind), found))
         self._hold(dialogues)
         order = {kind: place for place, kind in enumerate(schema.types)}
         return [sorted(own, key=lambda one: order[one.type]) for own in records]
+
+    def passages_of(self, text: EncodedText, kind: EventType) -> Passages:
+        size = self.model.config.passage_size
+        return Passages(text, size if kind.per_document else round(_NEAR_SHARE * size))
 
     def _hold(self, dialogues: Iterable[Dialogue]) -> None:
         turns: list[tuple[Dialogue, Any]] = [(dialogue, None) for dialogue in dialogues]
