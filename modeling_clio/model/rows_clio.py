@@ -256,7 +256,14 @@ def _row(found: Found, text: EncodedText) -> Row:
     for role in found.type.roles:
         values, alternatives = answers(role, True), answers(role, False)
         row["cells"].append({"role": role.name, "kind": role.kind, "values": values, "alternatives": alternatives})
-    if times := answers(WHEN, True):
+    # A weak time stands too where the head that found a mention gave it the same one.
+    own = [event["time"] for event in found.events if "time" in event]
+    seconded = [
+        one
+        for one in answers(WHEN, False)
+        if any(one["start"] < its["end"] and its["start"] < one["end"] for its in own)
+    ]
+    if times := answers(WHEN, True) or seconded:
         row["time"] = times[0]
     if found.type.per_document:
         row["per"] = "document"
