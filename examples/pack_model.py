@@ -24,7 +24,8 @@ def main(name: str, rows: Path, described: Path, reader: Path) -> None:
     shutil.copyfile(reader / "processor_config.json", folder / "processor_config.json")
     # The earlier reader's calibration serves until `benchmarks/cells.py --fit` has given a new one.
     earlier = read_json(folder / "config.json")
-    config = read_json(reader / "config.json") | {name: earlier[name] for name in ("reader_calibration", "reader_alpha")}
+    kept = {name: earlier[name] for name in ("reader_calibration", "reader_alpha")}
+    config = read_json(reader / "config.json") | kept
     (folder / "config.json").write_text(json.dumps(config, indent=2, sort_keys=True) + "\n", encoding="utf-8")
     Path("model_card.md").write_text(starter_card(), encoding="utf-8")
 

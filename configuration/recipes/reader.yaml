@@ -9,7 +9,7 @@ reader_frozen_layers: 6
 reader_rank: 32
 reader_alpha: 32
 
-num_train_epochs: 1
+num_train_epochs: 2.6
 per_device_train_batch_size: 4
 gradient_accumulation_steps: 2
 learning_rate: 4.0e-4

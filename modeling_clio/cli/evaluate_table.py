@@ -121,7 +121,7 @@ def _rows(table: list[CodedDocument]) -> Iterator[FoundRow]:
 
 def _records(path: Path, args: argparse.Namespace) -> list[Any]:
     """From the JSON Lines of `clio table`, or of `clio extract`."""
-    records = []
+    records: list[Any] = []
     for line, record in read_json_lines(path, args.encoding):
         if not records and not (isinstance(record, dict) and "roles" in record):
             return merge_events(read_documents(path, encoding=args.encoding), merge=args.merge or "all")

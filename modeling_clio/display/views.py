@@ -119,7 +119,7 @@ def view_of(
         key=key,
         text=text,
         sentence_starts=[start for start, _ in sentence_spans(text)],
-        written=written and str(written),
+        written=str(written) if written else None,
         checked=CHECKED in document,
         fields=_plain_fields(document),
         entries=sorted(entries.values(), key=lambda entry: entry.parts[0].start if entry.parts else -1),

@@ -28,6 +28,7 @@ class ClioOutput(ModelOutput):
         type_logits: [windows, words, types], or [windows, types, 2] in `per_type` mode.
         trigger_logits: [windows, words, 3], in `per_trigger` mode.
         argument_logits: [rows, words, channels]. Row `i` is role `role_ids[i]` of mention `mention_ids[i]`.
+            From the reader, [questions, wordpieces, channels].
         word_states, role_states: What `score_arguments` needs, once the triggers are known.
     """
 

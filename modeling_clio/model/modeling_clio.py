@@ -162,7 +162,7 @@ class ClioForEventExtraction(PreTrainedModel):
         if self.reader is not None and answers:
             logits = self.reader.logits(self.reader(input_ids, attention_mask, token_type_ids)[0])
             sums = reader_losses(logits, answers)
-            return ClioOutput(loss=sums.sum() / len(answers), loss_sums=sums)
+            return ClioOutput(loss=sums.sum() / len(answers), loss_sums=sums, argument_logits=logits)
         given = {"trigger_mask": trigger_mask, "mention_rows": mention_rows, "argument_spans": argument_spans}
         given |= {"type_labels": type_labels, "label_coverage": label_coverage}
         labels = {name: value for name, value in given.items() if value is not None} | described

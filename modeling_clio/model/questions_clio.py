@@ -39,7 +39,7 @@ class Asked(NamedTuple):
     lasts: np.ndarray
     room: np.ndarray  # the most words that a value may have from here on
 
-    def index(self, word: int) -> int | None:
+    def index_of(self, word: int) -> int | None:
         """Where the document's word stands in the passage, if it does."""
         words = self.passage.words
         index = bisect_left(words, word)
@@ -47,7 +47,7 @@ class Asked(NamedTuple):
 
     def place(self, words: Words) -> tuple[int, int] | None:
         """A span's index and length, if it can be a value."""
-        index, length = self.index(words[0]), words[1] - words[0]
+        index, length = self.index_of(words[0]), words[1] - words[0]
         return (index, length) if index is not None and 0 < length <= self.room[index] else None
 
 

@@ -96,7 +96,7 @@ def load_pipeline(
         device=device,  # type: ignore[arg-type]  # transformers takes names of devices too
         **parameters,
     )
-    pipeline.folder = loaded and folder
+    pipeline.folder = folder if loaded else None
     if (shipped_name(model) or pipeline.model.config.taught_on) and pipeline.lexicon:
         _stock(pipeline.lexicon, pipeline.model.config, with_vocabulary=loaded is not None)
     return pipeline

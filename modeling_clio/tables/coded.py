@@ -151,7 +151,7 @@ def _agreed(entries: list[_Entry]) -> list[_Entry]:
         key = (entry.names, entry.row.type) if entry.record is None and entry.row else entry.record
         if key:
             groups.setdefault(key, {}).setdefault(entry.line.sheet, []).append(entry)
-    repeated = set()
+    repeated: set[Any] = set()
     for first, *others in (by_sheet.values() for by_sheet in groups.values()):
         for other in others:
             if sorted(map(_content, first)) != sorted(map(_content, other)):

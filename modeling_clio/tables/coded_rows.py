@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 from ..errors import ClioError
 from ..formats.validation import quote
@@ -161,7 +162,7 @@ class RowReader:
         number, written = numbers_of(typed), numbers_of(noted[1] if noted else "")
         if typed and typed != UNSURE and not number:
             raise ClioError(f"{column} must be a number, not {quote(typed)}")
-        held = [numbers_of(value) or {word.number for word in numbers_in(value)} for value in values]
+        held: list[set[Any]] = [numbers_of(one) or {word.number for word in numbers_in(one)} for one in values]
         if typed == UNSURE or (written and not number and any(written & own for own in held)):
             return None  # the number is wrong, and nothing says what is right
         if not number or number & written or any(number & own for own in held):

@@ -49,10 +49,10 @@ def event_table(
     check_order(order)
     if date_order not in (None, *DATE_ORDERS):
         raise ClioError(f"date_order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
+    documents = list(as_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
     if schema is None:
         schema = getattr(model, "taught_schema", None) if callable(model) else taught_schema(model)
     described = None if schema is None else load_schema(schema)
-    documents = list(as_documents(inputs, {"text": text_column, "id": id_column, "date": date_column}))
     shown = order_of_column(one.get("date") for one in documents)
     for document in documents:
         if day := settled_date(document.get("date"), lambda: shown or date_order):

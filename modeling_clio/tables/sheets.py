@@ -65,7 +65,8 @@ def record_sheet(merged: Sequence[Merged], schema: EventSchema | None = None) ->
     columns += [Column("evidence_document", str), Column("page", int), Column("document_ids", str)]
     columns += [Column("mentions", int), Column("doubt", float), Column("alternatives", str, hidden=True)]
     columns += [Column(AS_WRITTEN, str, hidden=True)] * bool(numbers)
-    rows, remarks = [], {}
+    rows = []
+    remarks: dict[Any, Any] = {}
     for index, one in enumerate(merged):
         record, mentions = one
         best = max(mentions, key=lambda mention: _telling(mention, record["status"], record["date"]))

@@ -113,7 +113,7 @@ def _mentions(records: Sequence[Found], owners: dict[int, int | None], text: Enc
     ]
 
     def seen(asked: Asked) -> list[tuple[int, Words, int | None]]:
-        return [(word, words, row) for words, row in known if (word := asked.index(words[0])) is not None]
+        return [(word, words, row) for words, row in known if (word := asked.index_of(words[0])) is not None]
 
     for index, own in owners.items():
         for asked, _ in records[index].questions[WHEN]:

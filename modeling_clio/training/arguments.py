@@ -128,7 +128,7 @@ class ClioSettings:
     empty_window_share: float = _setting(1.0, "The share of windows without events that an epoch uses.")
     train_window_size: int | None = _setting(None, "Wordpieces per window in training. By default, --window_size.")
     train_window_overlap: int | None = _setting(None, "Their overlap. By default, --window_overlap.")
-    distillation_weight: float = _setting(1.0, "With a teacher, the weight of matching its word vectors.")
+    distillation_weight: float = _setting(1.0, "With a teacher, the weight of matching its word vectors or answers.")
     mask_probability: float = _setting(0.0, "The share of words replaced by the mask token in training.")
     swap_probability: float = _setting(0.0, "The share of names swapped for another name seen in the same role.")
     schema_dropout: float = _setting(0.0, "The chance that training leaves out each part of a described type.")

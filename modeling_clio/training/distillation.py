@@ -1,4 +1,4 @@
-"""A student takes over its teacher's heads, and learns to give them the teacher's word vectors and scores."""
+"""A student learns its teacher's word vectors and scores, under the teacher's heads, or its reader's answers."""
 
 from typing import Any
 
@@ -10,8 +10,10 @@ from ..errors import ClioError
 from ..model.attention_clio import BEGIN, INSIDE, SEVERAL_TYPES
 from ..model.modeling_clio import ClioForEventExtraction
 from ..model.processing_clio import ClioProcessor
+from ..model.reader_clio import span_odds
 from ..model.trigger_head_clio import TriggerHead
 from ..opening.loading import load_pipeline
+from .learners import Learner
 from .transfer import transfer_described_head, transfer_heads
 
 _ENCODER_INPUTS = ("input_ids", "attention_mask", "word_positions", "word_mask", "role_positions", "token_type_ids")
@@ -24,12 +26,11 @@ def adopt_teacher(
     student: ClioForEventExtraction,
     processor: ClioProcessor,
     backend: str,
-    *,
-    described: bool,
+    learner: Learner,
 ) -> ClioForEventExtraction | None:
     """Opens the teacher, unless it is a model already, and copies its heads into the student.
 
-    A `described` head only starts as the teacher's, and so needs no teacher after that.
+    The described head only starts as the teacher's, and so needs no teacher after that. A reader copies nothing.
     """
     if isinstance(teacher, str):
         name, opened = teacher, load_pipeline(teacher, device="cpu", backend=backend)
@@ -38,9 +39,13 @@ def adopt_teacher(
     else:
         name, model = teacher.name_or_path or "the given model", teacher
         same_vocabulary = model.config.encoder_config.vocab_size == student.config.encoder_config.vocab_size
+    if learner is Learner.READER:
+        if model.reader is None or not same_vocabulary:
+            raise ClioError(f"to teach a reader, {name} must have one, with the student's vocabulary")
+        return model.eval().requires_grad_(False)
     if (width := model.config.encoder_config.hidden_size) != student.config.encoder_config.hidden_size:
         raise ClioError(f"the student's encoder must be {width} wide, like its teacher, {name}")
-    if described:
+    if learner is Learner.DESCRIBED_HEAD:
         if not model.config.reads_schemas or model.config.label_encoder != student.config.label_encoder:
             raise ClioError(f"{name} must read schemas with the student's label encoder to pass on that head")
         transfer_described_head(model, student)
@@ -55,11 +60,24 @@ def adopt_teacher(
     return model.eval().requires_grad_(False)
 
 
-def distillation_loss(teacher: ClioForEventExtraction, inputs: dict[str, Tensor], word_states: Tensor) -> Tensor:
-    """The mean squared error of each word's vector, summed over the batch's words."""
+def distillation_loss(teacher: ClioForEventExtraction, inputs: dict[str, Any], output: Any) -> Tensor:
+    """The mean squared error of each word's vector, summed over the batch's words. For a reader, `_answer_error`."""
+    if "answers" in inputs:
+        return _answer_error(teacher.reader, inputs, output.argument_logits)
     with torch.no_grad():
         targets = teacher(**_text(inputs)).word_states
-    return _vector_error(word_states, targets, inputs["word_mask"])
+    return _vector_error(output.word_states, targets, inputs["word_mask"])
+
+
+def _answer_error(teacher: Any, inputs: dict[str, Any], logits: Tensor) -> Tensor:
+    """The divergence from the teacher's chances of each span and of "not stated", summed over the questions."""
+    with torch.no_grad():
+        taught = teacher.logits(teacher(inputs["input_ids"], inputs["attention_mask"], inputs["token_type_ids"])[0])
+    errors = []
+    for answered, *both in zip(inputs["answers"], logits, taught, strict=True):
+        own, wanted = (F.pad(span_odds(one, answered.asked).flatten(), (0, 1)).log_softmax(0) for one in both)
+        errors.append(F.kl_div(own, wanted, reduction="sum", log_target=True))
+    return torch.stack(errors).sum()
 
 
 def imitate(teacher: ClioForEventExtraction, student: Any, inputs: dict[str, Tensor]) -> tuple[Any, Tensor]:

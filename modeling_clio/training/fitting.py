@@ -35,7 +35,8 @@ def fit_to_data(model: ClioForEventExtraction, train: list[Document]) -> None:
     if learner is Learner.READER:
         if model.reader is None:
             raise ClioError("tables train a reader, and this model has none: give --reader_encoder")
-        model.requires_grad_(False).reader.readout.requires_grad_(True)
+        model.requires_grad_(False)
+        model.reader.readout.requires_grad_(True)
         model.reader.marks.requires_grad_(True)
         add_adapter(model, READER_ENCODER)
         return

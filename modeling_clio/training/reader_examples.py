@@ -18,7 +18,7 @@ from ..model.reader_clio import Answered
 from ..model.schema_clio import EventSchema, EventType, Role
 
 # Most passages are cut short, since twice the questions teach more than twice the words.
-_SHORT_PASSAGE, _SHORT_SHARE = 130, 0.85
+_SHORT_PASSAGE, _SHORT_SHARE = 130, 0.7
 _LOWER_CASE_SHARE, _MISSED_MENTION_SHARE, _UNMARKED_SHARE, _KEYLESS_SHARE = 0.08, 0.25, 0.5, 0.3
 # Of a table's cells, an epoch asks for this many for each row, up to three rows. Likewise of its mentions.
 _CELLS_PER_ROW, _MENTIONS_PER_ROW, _MOST_ROWS = 1.4, 0.45, 3
@@ -142,7 +142,7 @@ class _Table:
     def _same(self, asked: Asked, index: int) -> dict[int, bool]:
         others = [(one, row == index) for row, own in enumerate(self.mentions) for one in own]
         others += [(one, False) for one in self.false]
-        known = {asked.index(one[0]): same for one, same in others if one not in asked.passage.marked}
+        known = {asked.index_of(one[0]): same for one, same in others if one not in asked.passage.marked}
         return {word: same for word, same in known.items() if word is not None}
 
     def _mention(self, seed: Words, index: int | None) -> Answered:
@@ -150,8 +150,8 @@ class _Table:
         shown = len(self.rows) > 1 or index is None or self.random.random() >= _UNMARKED_SHARE / 2
         asked = self._ask(self.type, WHEN, [seed], spans, shown)
         true = {word for own in self.mentions for start, stop in own for word in range(start - 1, stop + 1)}
-        known = {asked.index(start): False for start, _ in (*self.false, *self._look_alikes()) if start not in true}
-        known |= {asked.index(start): True for own in self.mentions for start, _ in own}
+        known = {asked.index_of(start): False for start, _ in (*self.false, *self._look_alikes()) if start not in true}
+        known |= {asked.index_of(start): True for own in self.mentions for start, _ in own}
         return Answered(
             asked,
             None if index is None else self._values(asked, spans),

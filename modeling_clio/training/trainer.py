@@ -128,9 +128,10 @@ class ClioTrainer(TwoLearningRates, Trainer):
         self.model_init = model_init
         self.teacher = None
         backend = self.settings.teacher_backend if args.device.type == "cpu" else "torch"
-        described = self.trains_described_head
-        if teacher and (adopted := adopt_teacher(teacher, model, processing_class, backend, described=described)):
+        if teacher and (adopted := adopt_teacher(teacher, model, processing_class, backend, self.learner)):
             self.teacher = self.accelerator.prepare_model(adopted, evaluation_mode=True)
+        if self.settings.teacher_labels and self.learner is Learner.READER:
+            raise ClioError("a reader learns from its teacher beside the tables, so leave out teacher_labels")
         taught = self.teacher and (self.teacher.config.event_types, self.teacher.config.event_roles)
         if self.settings.teacher_labels and taught != (model.config.event_types, model.config.event_roles):
             raise ClioError("teacher_labels needs a --teacher whose own schema is the student's")
@@ -233,7 +234,7 @@ class ClioTrainer(TwoLearningRates, Trainer):
             outputs, mismatch = imitate(self.teacher, model, inputs)
         else:
             outputs = model(**inputs)
-            mismatch = distillation_loss(self.teacher, inputs, outputs.word_states) if self.teacher else torch.zeros(())
+            mismatch = distillation_loss(self.teacher, inputs, outputs) if self.teacher else torch.zeros(())
         counts = _count(inputs).to(self.args.device)
         whole_update = counts if num_items_in_batch is None else num_items_in_batch
         loss, terms = combine_losses(self.model.config, outputs.loss_sums, counts, whole_update)
@@ -310,7 +311,8 @@ class ClioTrainer(TwoLearningRates, Trainer):
         if self.learner is Learner.LESSONS:
             return
         if self.learner is Learner.READER:
-            self.own_report = {"train_documents": len(self.train_documents), "questions": len(self.train_dataset or ())}
+            questions: Any = self.train_dataset
+            self.own_report = {"train_documents": len(self.train_documents), "questions": len(questions)}
             config.training_report = {"dev_scores": {}} | earlier | {"reader": self.own_report}
             return
         dev = [document for document in self.eval_dataset or [] if not labelling_of(document)]

@@ -9,6 +9,8 @@ from transformers import pipeline
 from modeling_clio import load_pipeline, merge_events, read_documents, write_documents
 from modeling_clio.cli.main import main
 from modeling_clio.publishing.export import export_model
+from modeling_clio.training.recipes import load_recipe
+from modeling_clio.training.run import run_recipe
 
 TOWN = "Pirates raided a bank. The weather stayed mild in Lyon. Police arrested 17 men."
 NO_TOWN = "Rebels raided a bank. The weather stayed mild. Police arrested 12 men."
@@ -69,3 +71,19 @@ def test_an_export_reads_the_same_cells_with_transformers_alone_and_on_onnx(read
     plain = pipeline("event-extraction", model=str(tmp_path / "export"), trust_remote_code=True, **options)
     on_onnx = load_pipeline(tmp_path / "export", backend="onnx", **options)
     assert cells(plain, TOWN) == cells(on_onnx, TOWN) == cells(read, TOWN)
+
+
+def test_a_reader_learns_its_teachers_answers_where_the_labels_give_none(
+    reader_dir, two_head_dir, tiny_encoder_dir, tiny_recipe, raids, raid_schema, tmp_path
+):
+    unlabelled = deepcopy(raids)
+    for document in unlabelled:
+        document["tables"][0]["rows"][0]["cells"] = {}
+    file = tmp_path / "raids.jsonl"
+    file.write_text("".join(json.dumps(one) + "\n" for one in unlabelled))
+    flags = f"--model_name_or_path {two_head_dir} --reader_encoder {tiny_encoder_dir} --freeze_encoder true "
+    flags += f"--train_file {file} --validation_file {file} --passage_size 60 --max_steps 300 --learning_rate 3e-3 "
+    flags += f"--head_learning_rate 1e-2 --teacher {reader_dir} --distillation_weight 30 --output_dir {tmp_path}/run"
+    run_recipe(load_recipe(str(tiny_recipe), flags.split()))
+    student = load_pipeline(tmp_path / "run", backend="torch", schema=raid_schema, threshold=0.1)
+    assert cells(student, TOWN) == [{"Attacker": ["Pirates"], "Place": ["Lyon"], "Held": ["17"]}]

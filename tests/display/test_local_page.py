@@ -36,16 +36,21 @@ class KeywordPipeline:
 
     def __init__(self, reads_schemas=True):
         self.reads_schemas, self.schema = reads_schemas, EventSchema.from_dict(OWN)
-        thresholds = {"event_threshold": 0.5, "argument_threshold": 0.3, "schema_thresholds": [0.45, 0.25]}
-        self.model = SimpleNamespace(config=SimpleNamespace(event_schema=self.schema, **thresholds))
+        config = SimpleNamespace(event_schema=self.schema, reader_config=None, thresholds_for=self.thresholds_for)
+        self.model = SimpleNamespace(config=config)
         self.processor = SimpleNamespace(windows=lambda encoded: list(re.finditer(".+", encoded.text)), inputs=list)
         self.gate, self.lines_read, self.calls = threading.Event(), [], []
+
+    def thresholds_for(self, schema):
+        return (0.5, 0.3) if schema in (None, self.schema) else (0.45, 0.25)
 
     def __call__(self, documents, **parameters):
         self.calls.append(parameters)
         return [list(self.read(SimpleNamespace(text=document["text"]), **parameters)) for document in documents]
 
-    def read(self, encoded, schema, threshold, argument_threshold):
+    def read(self, encoded, schema, threshold=None, argument_threshold=None):
+        usual = self.thresholds_for(schema)
+        threshold, argument_threshold = threshold or usual[0], argument_threshold or usual[1]
         for line in self.processor.windows(encoded):
             self.processor.inputs([(encoded, line)])
             self.lines_read.append(line[0])
@@ -137,7 +142,7 @@ def test_it_opens_on_what_the_model_can_find(page, server):
     assert page.locator("#ready option").all_text_contents()[1:] == ["company-news", "disasters", "courts", "politics"]
     page.get_by_text("Extract events").click()
     expect(page.locator(TRIGGERS).first).to_be_visible()
-    assert server.pipe.calls[-1] == {"schema": None, "threshold": 0.5, "argument_threshold": 0.3}
+    assert server.pipe.calls[-1] == {"schema": None}
 
 
 def test_a_schema_from_editing_to_the_table(page, download, rows_of):

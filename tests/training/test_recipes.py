@@ -39,7 +39,7 @@ def test_the_recipes_of_the_contract_are_shipped():
 @pytest.mark.parametrize("name", recipe_names())
 def test_every_shipped_recipe_parses_and_keeps_its_best_checkpoint_by_f1(name):
     training = load_recipe(name).training
-    if name in ("described", "fast", "fast-described", "finetune-quick", "reader"):  # These keep their last weights.
+    if name in ("described", "fast", "fast-described", "fast-reader", "finetune-quick", "reader"):  # the last weights
         assert not training.load_best_model_at_end
         return
     assert training.load_best_model_at_end and training.greater_is_better

@@ -63,7 +63,8 @@ def corrected(documents: list[Document], corrections: Corrections, schema: Event
     """The records are not merged again, so that they stay as the page shows them."""
     merged = {one.record["id"]: one for one in merge_mentions(documents)}
     sources = {source.id: source for source in read_sources(documents)}
-    rejected, records = defaultdict(list), {}
+    rejected: defaultdict[Any, list[Any]] = defaultdict(list)
+    records = {}
     for number, row in enumerate(corrections.rows, 1):
         if not row.documents or not sources.keys() >= set(row.documents) or row.record not in (None, *merged):
             raise ClioError("the corrections do not fit the result; extract the events again")
@@ -122,8 +123,8 @@ def _write(
         roles[value.role].append(said | {"score": 1.0, "mentions": earlier["mentions"] if earlier else 1} | place)
         # The other documents keep their own words for it, by which they are merged again.
         for source in events.keys() - {home}:
-            own = (one for event in events[source] for one in event["arguments"] if _supports(one, value))
-            if argument := next(own, None):
+            alike = (one for event in events[source] for one in event["arguments"] if _supports(one, value))
+            if argument := next(alike, None):
                 span = span_of(source.text, argument["start"], argument["end"])
                 answers[source].append((value.role, {**span, "score": 1.0, **meaning}))
     for source, own in events.items():

@@ -74,11 +74,9 @@ class Schemas:
         types = [_changed(one, role, keys) if one.name == name else one for one in schema.types]
         start, end = 0, len(text)
         with suppress(yaml.YAMLError, StopIteration):  # JSON, and what is laid out like it, is written anew whole
-            tree = yaml.compose(text.replace("\xa0", " "), yaml.SafeLoader)
+            tree: Any = yaml.compose(text.replace("\xa0", " "), yaml.SafeLoader)
             key, body = next(pair for pair in tree.value if pair[0].value == name and not tree.flow_style)
-            if not key.start_mark.column and "&" not in {
-                text[token.start_mark.index :][:1] for token in yaml.scan(text)
-            }:
+            if not key.start_mark.column and not any(isinstance(one, yaml.AnchorToken) for one in yaml.scan(text)):
                 while isinstance(body, yaml.CollectionNode) and not body.flow_style:
                     body = body.value[-1][1] if isinstance(body, yaml.MappingNode) else body.value[-1]
                 start, end = key.start_mark.index, len(text[: body.end_mark.index].rstrip())
@@ -92,7 +90,7 @@ class Schemas:
 def _changed(kind: EventType, name: str | None, keys: Keys) -> EventType:
     if name is None:
         return replace(kind, per_document=keys.per_document)
-    own = {"kind": keys.kind, "several": keys.several, "choices": keys.choices}
+    own: dict[str, Any] = {"kind": keys.kind, "several": keys.several, "choices": keys.choices}
     return replace(kind, roles=tuple(replace(role, **own) if role.name == name else role for role in kind.roles))
 
 

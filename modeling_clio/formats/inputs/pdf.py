@@ -33,7 +33,8 @@ def read_pdf(path: Path, options: InputOptions, warn: Warn) -> Items:
     import pypdfium2
 
     _check_size(path)
-    pages, scanned, lengths = [], [], []
+    pages, scanned = [], []
+    lengths: list[int] = []
     try:
         with closing(pypdfium2.PdfDocument(path)) as pdf:
             pdf.init_forms()

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -69,7 +70,7 @@ class _Document:
                 continue
             runs = (run for run in block.iter(f"{_W}r") if next(run.iterancestors(f"{_W}p", *_UNSEEN)) is block)
             shown = (run for run in runs if self._setting("vanish", run, block) in _OFF)
-            for place, alike in groupby(shown, lambda run, block=block: self._setting("vertAlign", run, block)):
+            for place, alike in groupby(shown, partial(self._setting, "vertAlign", paragraph=block)):
                 words = "".join(_characters(child) for run in alike for child in run)
                 text = with_raised(text, words) if place == "superscript" else text + words
             # A paragraph whose mark is deleted or hidden runs on into the next.
@@ -82,6 +83,7 @@ class _Document:
     def _setting(self, name: str, run: Any, paragraph: Any) -> str | None:
         """The run's own, else that of its style or of its paragraph's, or of a style on which those are based."""
         owners = [run]
+        style: Any
         for link in (run.find(f"{_W}rPr/{_W}rStyle"), paragraph.find(f"{_W}pPr/{_W}pStyle")):
             while link is not None and (style := self._styles.get(link.get(f"{_W}val"))) not in (None, *owners):
                 owners.append(style)

@@ -91,7 +91,7 @@ def _sheets(path: Path, warn: Warn) -> Iterator[tuple[str, list[Row]]]:
             for name in (name for name in workbook.sheet_names if name not in hidden):
                 sheet = workbook.get_sheet_by_name(name)
                 margin = [""] * (sheet.start or (0, 0))[1]
-                numbered = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else (), start=1)
+                numbered: Any = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else (), start=1)
                 filled = ((line, cells) for line, cells in numbered if cells.count("") < len(cells))
                 rows = (Row([*margin, *map(_cell, cells)], "", line) for line, cells in filled)
                 yield name, [row for row in rows if row.filled]
