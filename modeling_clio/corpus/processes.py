@@ -42,6 +42,8 @@ class LaunchedProcesses:
             return
         if self.leads:
             self._deal([None] * self.count)
+        # A transport thread that frees its last message while Python exits would abort the process.
+        self._state.wait_for_everyone()
         self._state.destroy_process_group()
 
     def extract(self, chunks: list[list[Document]]) -> list[list[Outcome]]:

@@ -24,7 +24,8 @@ _EPOCHS, _FEWEST_STEPS, _MOST_STEPS, _BATCH_SIZE = 8, 30, 400, 16
 _STEP = 0.55  # the learning rate, times the root of the reader's width
 _MEASURED = 30  # exercises of each lesson, for the spread of its features
 # The weight of a lesson's squared change against the summed loss of its exercises, so few rows change little.
-_CAUTION, _CHOICE_CAUTION = 0.1, 0.003
+_CAUTION = 0.1
+_CHOICE_PACE = 4  # A choice has one vector to learn from, where a span has all its words, so it takes longer steps.
 
 
 class LessonTrainer(ClioTrainer):
@@ -76,7 +77,7 @@ class LessonTrainer(ClioTrainer):
             features = torch.vstack([self._features(label)[1] for label in own])
             deviations = features.std(0, correction=0)
             scales = (deviations + deviations.mean()).clamp(min=1e-4) * features.shape[1] ** 0.5 / 2
-            spreads[key] = features.mean(0), scales
+            spreads[key] = features.mean(0), scales / (_CHOICE_PACE if key[1].choices else 1)
         return spreads
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
@@ -105,7 +106,7 @@ class LessonTrainer(ClioTrainer):
         )
         weight = layer.weight / scales
         logits = logits + self.start.of(*key)(features) + F.linear(features, weight, layer.bias - weight @ mean)
-        change = layer.weight.square().sum() / self.counts[key]
+        change = _CAUTION * layer.weight.square().sum() / self.counts[key]
         if isinstance(label, Chosen):
-            return _CHOICE_CAUTION * change - logits.log_softmax(-1)[label.right].mean()
-        return _CAUTION * change + reader_losses(logits[None], [label]).sum()
+            return change - logits.log_softmax(-1)[label.right].mean()
+        return change + reader_losses(logits[None], [label]).sum()
