@@ -33,6 +33,7 @@ fast: .venv/all-installed
 benchmark: .venv/all-installed
 	$(BIN)/python benchmarks/tables.py
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/interfaces.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

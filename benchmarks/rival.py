@@ -1,5 +1,6 @@
 """What a user would write: a question-answering model in plain transformers, asked once for each role and document."""
 
+from time import perf_counter
 from typing import Any
 
 import torch
@@ -9,15 +10,26 @@ from modeling_clio.model.schema_clio import EventType
 
 RIVAL = "deepset/roberta-base-squad2"
 _LONGEST_ANSWER = 20
+_BATCH_SIZES = (1, 2, 8)
 
 
 class Rival:
     """It gives each document one row. Where a document may have no event, an answer must be likelier than none."""
 
-    def __init__(self, batch_size: int = 1) -> None:
+    def __init__(self) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(RIVAL)
         self.model = AutoModelForQuestionAnswering.from_pretrained(RIVAL).eval()
-        self.batch_size = batch_size
+        self.batch_size = 1
+
+    def choose_batch_size(self, texts: list[str], kind: EventType) -> None:
+        def seconds(size: int) -> float:
+            self.batch_size, start = size, perf_counter()
+            for text in texts:
+                self.row(text, kind)
+            return perf_counter() - start
+
+        seconds(1)  # The first pass is slow.
+        self.batch_size = min(_BATCH_SIZES, key=seconds)
 
     @torch.inference_mode()
     def row(self, text: str, kind: EventType) -> dict[str, list[dict[str, Any]]]:

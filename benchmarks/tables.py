@@ -25,12 +25,14 @@ SETS = ("falls", "recalls", "attacks")
 
 def measure(model: str, schema: EventSchema, documents: list[Any]) -> tuple[Counts, float]:
     if model == "rival":
-        rival, start = Rival(), perf_counter()
+        rival = Rival()
+        rival.choose_batch_size([document["text"] for document in documents[:3]], schema.types[0])
+        start = perf_counter()
         rows = [rival.row(document["text"], schema.types[0]) for document in documents]
         counts = (cell_counts([row], one["rows"]) for row, one in zip(rows, documents, strict=True))
         return sum(counts, Counts()), perf_counter() - start
     extract = load_pipeline(model, schema=schema)
-    extract("The first call opens the graphs.")
+    extract(f"This opens the graphs: {' '.join(schema.types[0].examples)}.")
     start = perf_counter()
     found = [{**one, "events": events} for one, events in zip(documents, extract(documents), strict=True)]
     return score_records(merge_events(found, merge="document"), documents), perf_counter() - start
