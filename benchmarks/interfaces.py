@@ -19,6 +19,7 @@ from sample_files import WRITERS
 
 from modeling_clio import event_table, load_pipeline, teach
 from modeling_clio.display.local.server import LocalPage
+from modeling_clio.errors import InputError
 from modeling_clio.formats.inputs.corpus import open_corpus
 
 SCHEMA = "company-news"
@@ -87,7 +88,7 @@ def local_page(texts: list[str], pipeline: Any) -> Timing:
 def file_readers(texts: list[str], folder: Path) -> Iterator[Timing]:
     def read(path: Path) -> None:
         with open_corpus(path) as corpus:
-            assert all(entry.document["text"] for entry in corpus)
+            assert not any(isinstance(entry, InputError) for entry in corpus)
 
     for suffix, write in WRITERS.items():
         one, many = folder / f"one{suffix}", folder / f"many{suffix}"

@@ -26,6 +26,8 @@ class LaunchedProcesses:
     def __init__(self, load: Callable[[str], Extractor]) -> None:
         # Only Python objects travel, so the CPU's transport serves processes with GPUs too.
         self._state = PartialState(cpu=True, timeout=_LONGEST_WAIT)
+        # The default group's threads outlive it, and abort the process if they free a message while Python exits.
+        self._group = torch.distributed.new_group(timeout=_LONGEST_WAIT)
         self.count: int = self._state.num_processes
         self.leads: bool = self._state.is_main_process
         gpus = torch.cuda.device_count()
@@ -42,16 +44,16 @@ class LaunchedProcesses:
             return
         if self.leads:
             self._deal([None] * self.count)
-        # A transport thread that frees its last message while Python exits would abort the process.
-        self._state.wait_for_everyone()
+        torch.distributed.barrier(self._group)
         self._state.destroy_process_group()
+        del self._group  # This waits for its threads.
 
     def extract(self, chunks: list[list[Document]]) -> list[list[Outcome]]:
         """In the first process: the outcomes of up to `count` chunks."""
         self._exchanging = True
         outcomes: list[Any] = [None] * self.count
         own = self._deal([*chunks, *[[]] * (self.count - len(chunks))])
-        torch.distributed.gather_object(extract_chunk(self.extractor(), own), outcomes)
+        torch.distributed.gather_object(extract_chunk(self.extractor(), own), outcomes, group=self._group)
         self._exchanging = False
         return outcomes[: len(chunks)]
 
@@ -59,10 +61,10 @@ class LaunchedProcesses:
         """In every other process: extract what the first one deals, until it has no more."""
         self._exchanging = True
         while (chunk := self._deal(None)) is not None:
-            torch.distributed.gather_object(extract_chunk(self.extractor(), chunk) if chunk else [])
+            torch.distributed.gather_object(extract_chunk(self.extractor(), chunk) if chunk else [], group=self._group)
         self._exchanging = False
 
     def _deal(self, chunks: list[Any] | None) -> Any:
         received = [None]
-        torch.distributed.scatter_object_list(received, chunks)
+        torch.distributed.scatter_object_list(received, chunks, group=self._group)
         return received[0]

@@ -84,7 +84,7 @@ def test_every_word_of_a_long_text_can_be_a_trigger_and_none_twice(fresh):
 def test_a_higher_threshold_only_takes_away(extract):
     found = []
     for threshold in (0, 0.001, 0.1, 0.5, 0.9, 0.999, 1):
-        events = extract(MIXED, threshold=threshold)
+        events = extract(MIXED, threshold=threshold, argument_threshold=threshold)
         assert all(item["score"] >= threshold for event in events for item in (event, *event["arguments"]))
         found.append({(name, at["start"], item) for name, at, items in outline(events) for item in (None, *items)})
     assert all(higher <= lower for lower, higher in pairwise(found))

@@ -89,7 +89,7 @@ def _sheets(path: Path, warn: Warn) -> Iterator[tuple[str, list[Row]]]:
             if hidden := [one.name for one in workbook.sheets_metadata if one.visible != SheetVisibleEnum.Visible]:
                 warn(f"{path}: passed over the hidden sheets: {', '.join(hidden)}")
             for name in (name for name in workbook.sheet_names if name not in hidden):
-                sheet = workbook.get_sheet_by_name(name)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 margin = [""] * (sheet.start or (0, 0))[1]
                 numbered: Any = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else (), start=1)
                 filled = ((line, cells) for line, cells in numbered if cells.count("") < len(cells))
