@@ -52,17 +52,18 @@ def rows_of(document: Any, extract: Any, reader: Any) -> Iterator[Row]:
             }
 
 
-def shares(rows: list[Row], calibration: Calibration) -> tuple[float, float]:
-    """Of the cells that are not stated, those left empty. Of the stated ones, those whose first value is right."""
-    silent, right = [], []
+def shares(rows: list[Row], calibration: Calibration) -> tuple[float, float, float]:
+    """Of the cells that are not stated, those left empty. Of the stated ones, those whose first value is right. F1."""
+    silent, right, filled = [], [], 0
     for row in rows:
         for role, own in settle({role: weigh(row[role].candidates, role, calibration) for role in row}).items():
             values = [one for one in own if one.stands]
+            filled += bool(values)
             if row[role].labelled:
                 right.append(bool(values) and row[role].is_right(values[0]))
             else:
                 silent.append(not values)
-    return float(np.mean(silent)), float(np.mean(right))
+    return float(np.mean(silent)), float(np.mean(right)), 2 * sum(right) / (filled + len(right))
 
 
 def realities(found: list[tuple[float, float, bool]], calibration: Calibration) -> np.ndarray:
@@ -121,8 +122,9 @@ def main() -> None:
             calibration = fitted(
                 calibration, ("reader_weight", "trigger_weight", "event_shift"), partial(realities, found)
             )
-        silent, right = shares(rows, calibration)
-        print(f"{model}: {sum(map(len, rows))} cells; not stated and empty {silent:.1%}; stated and right {right:.1%}")
+        silent, right, f1 = shares(rows, calibration)
+        print(f"{model}: F1 {100 * f1:.1f} on {sum(map(len, rows))} cells")
+        print(f"  not stated and empty {silent:.1%}; stated and right {right:.1%}")
         chances, are_right = scores_of(rows, calibration).T
         for low in np.arange(0, 1, 0.2):
             own = are_right[(low < chances) & (chances <= low + 0.2)]
