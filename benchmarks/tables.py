@@ -1,7 +1,7 @@
 """Whole tables against those that people coded, with their time: `python benchmarks/tables.py [--models M ...]`.
 
 `rival` is the starter's encoder in plain transformers, untrained. With `--teach`, each model is first taught that many
-documents of the set's training part. Times are net of start-up.
+documents of the set's training part: the first, or with `--by-doubt` the most doubtful. Times are net of start-up.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import pandas as pd
 from coded_scores import cell_counts, score_records
 from rival import Rival
 
-from modeling_clio import load_pipeline, merge_events, teach
+from modeling_clio import event_table, load_pipeline, merge_events, teach
 from modeling_clio.dataset_scripts.coded import load_coded
 from modeling_clio.evaluation.counts import Counts
 from modeling_clio.formats.schema import load_schema
@@ -49,21 +49,30 @@ def as_table(documents: list[Any], schema: EventSchema) -> pd.DataFrame:
     return pd.DataFrame([{"id": one["id"], "text": one["text"], **row} for one, rows in own for row in rows])
 
 
+def by_doubt(documents: list[Any], schema: EventSchema, model: str) -> list[Any]:
+    table = event_table(documents, schema, model=model, merge="document", order="doubt")
+    by_id = {document["id"]: document for document in documents}
+    return [by_id[name] for name in table["evidence_document"].dropna().unique()]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--models", nargs="+", default=["rival", "starter", "fast"])
     parser.add_argument("--teach", nargs="+", type=int, default=[0], metavar="N")
+    parser.add_argument("--by-doubt", action="store_true")
     parser.add_argument("--documents", type=int, help="score only the first of the dev documents")
     args = parser.parse_args()
     print("| Set | Model | Taught | Seconds to teach | Precision | Recall | F1 | Seconds |\n|---|---|" + "--:|" * 6)
     for name in args.sets:
         schema = load_schema(Path(__file__).with_name("coded") / f"{name}.yaml")
         for model, count in ((model, count) for model in args.models for count in args.teach):
+            training = load_coded(name, "train") if count else []
+            training = by_doubt(training, schema, model) if count and args.by_doubt else training
             with TemporaryDirectory() as taught:
                 start = perf_counter()
                 if count:
-                    teach(as_table(load_coded(name, "train")[:count], schema), schema, taught, model=model)
+                    teach(as_table(training[:count], schema), schema, taught, model=model)
                 teaching = perf_counter() - start
                 dev = load_coded(name, "validation")[: args.documents]
                 counts, seconds = measure(taught if count else model, schema, dev)

@@ -1,5 +1,6 @@
 """A table's rows against those that people coded. A duplicate row is wrong, and so is an extra value in a cell."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,12 +11,14 @@ from scipy.optimize import linear_sum_assignment
 from ..model.schema_clio import EventSchema, EventType, Role
 from ..tables.coded import CodedDocument, CodedRow
 from ..tables.finding import dates_of, numbers_in, numbers_of, places_of, places_of_words, words_of
+from ..values.vocabulary import FUNCTION_WORDS
 from .counts import Counts
 
 # A record, or any row with its `type` and `roles`, and perhaps its `status` and `date`. A value needs only `text`.
 FoundRow = Mapping[str, Any]
+Loose = Collection[tuple[str, str]]  # The types and roles whose coded values are the coders' words, and not the text's.
 
-_MOST_WORDS_MORE = 4
+_MOST_WORDS_MORE, _STEM_LENGTH = 4, 5
 _ARTICLES = ("the", "a", "an")
 
 
@@ -39,19 +42,25 @@ class TableScores:
         return TableScores(columns, self.rows + other.rows, self.dates + other.dates, self.statuses + other.statuses)
 
 
-def score_table(records: Iterable[FoundRow], coded: Sequence[CodedDocument], schema: EventSchema) -> TableScores:
+def score_table(
+    records: Iterable[FoundRow], coded: Sequence[CodedDocument], schema: EventSchema, loose: Loose = ()
+) -> TableScores:
     """A record counts in each document of its `mentions`. Only the coded documents and columns are judged."""
     found: dict[str, list[FoundRow]] = {}
     for record in records:
         for name in {mention["document"] for mention in record["mentions"]}:
             found.setdefault(name, []).append(record)
     columns = {role for one in coded for row in one.rows for role in row.cells} or None
-    scores = (score_rows(found.get(one.document["id"], []), one.rows, schema, columns) for one in coded)
+    scores = (score_rows(found.get(one.document["id"], []), one.rows, schema, columns, loose) for one in coded)
     return sum(scores, TableScores())
 
 
 def score_rows(
-    found: Sequence[FoundRow], coded: Sequence[CodedRow], schema: EventSchema, columns: Collection[str] | None = None
+    found: Sequence[FoundRow],
+    coded: Sequence[CodedRow],
+    schema: EventSchema,
+    columns: Collection[str] | None = None,
+    loose: Loose = (),
 ) -> TableScores:
     """Of one document. A row that pairs with none is wrong in `columns`, which by default are all roles."""
     scores = TableScores()
@@ -63,7 +72,7 @@ def score_rows(
         unpaired = CodedRow(
             kind.name, {role.name: [] for role in kind.roles if columns is None or role.name in columns}
         )
-        pairs = _pairs(own, wanted, kind)
+        pairs = _pairs(own, wanted, kind, loose)
         for index, row in enumerate(own):
             if index in pairs:
                 scores += pairs[index][1]
@@ -93,6 +102,16 @@ def same_value(found: str | Mapping[str, Any], coded: str, role: Role) -> bool:
     return text == coded or (is_most and bool(places_of_words(text, coded)))
 
 
+def _akin_value(found: Mapping[str, Any], coded: str, role: Role) -> bool:
+    """As "a fractured wrist" is to "Fracture"."""
+    return same_value(found, coded, role) or not _stems(found["text"]).isdisjoint(_stems(coded))
+
+
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[^\W\d_]{3,}", text.casefold())).difference(FUNCTION_WORDS)
+    return {word.removesuffix("s")[:_STEM_LENGTH] for word in words}
+
+
 def _numbers(text: str) -> set[Any]:
     """Of a cell that has one number. One with several says none of them."""
     own = {word.number for word in numbers_in(text)}
@@ -109,11 +128,13 @@ def _is_claimed(row: FoundRow) -> bool:
     return row.get("status") in ("happened", None)
 
 
-def _pairs(found: list[FoundRow], coded: list[CodedRow], kind: EventType) -> dict[int, tuple[int, TableScores]]:
+def _pairs(
+    found: list[FoundRow], coded: list[CodedRow], kind: EventType, loose: Loose
+) -> dict[int, tuple[int, TableScores]]:
     """By the index of the found row. They have the most right values, and after that the most wholly right rows."""
     if not (found and coded):
         return {}
-    compared = [[_compare(row, its, kind) for its in coded] for row in found]
+    compared = [[_compare(row, its, kind, loose) for its in coded] for row in found]
     gains = np.array(
         [
             [4 * len(coded) * one.cells.correct + 2 * one.rows.correct + _is_claimed(row) for one in own]
@@ -124,12 +145,13 @@ def _pairs(found: list[FoundRow], coded: list[CodedRow], kind: EventType) -> dic
     return {index: (its, compared[index][its]) for index, its in chosen if gains[index, its]}
 
 
-def _compare(found: FoundRow, coded: CodedRow, kind: EventType) -> TableScores:
+def _compare(found: FoundRow, coded: CodedRow, kind: EventType, loose: Loose = ()) -> TableScores:
     columns = {}
     for role in kind.roles:
         if role.name in coded.cells:
             values, wanted = found["roles"].get(role.name, ()), coded.cells[role.name]
-            same = np.array([same_value(value, its, role) for value in values for its in wanted], dtype=int)
+            is_same = _akin_value if (kind.name, role.name) in loose else same_value
+            same = np.array([is_same(value, its, role) for value in values for its in wanted], dtype=int)
             same = same.reshape(len(values), len(wanted))
             right = int(same[linear_sum_assignment(same, maximize=True)].sum())
             columns[kind.name, role.name] = Counts(right, len(values), len(wanted))

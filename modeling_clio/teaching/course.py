@@ -40,6 +40,7 @@ Key = tuple[EventType, Role]
 
 _FOLDS, _ENOUGH_HELD_BACK, _FEWEST_DOCUMENTS = 5, 150, 5
 _DOCUMENTS_AT_ONCE = 32
+_QUOTED_SHARE = 0.85  # of its values that stand in the texts, below which a column is in the coders' own words
 
 
 @dataclass
@@ -152,6 +153,11 @@ class _Course:
         self.lessons = reader.model.lessons
         self.start, self.threshold = deepcopy(self.lessons), reader.threshold
         self.exercises = self._exercises()
+        self.columns = {
+            (kind, role): _column(kind, role, self.coded) for kind in self.schema.types for role in kind.roles
+        }
+        # Judged word for word, such a column would gain by trading good answers for the few words that coders use.
+        self.loose = {_names(key) for key, column in self.columns.items() if _is_paraphrased(column, key[1])}
 
     def _exercises(self) -> list[list[Exercise]]:
         """Of each document. No find is rejected here, so that a row which was added can raise it."""
@@ -175,7 +181,7 @@ class _Course:
             keys = set(keys)
             return sum((self._score(*one, keys) for one in zip(held_back, taught, strict=True)), TableScores())
 
-        roles = [(kind, role) for kind in self.schema.types for role in kind.roles]
+        roles = list(self.columns)
         before, tried = scores([]), scores(roles)
         kept = {key for key in roles if _f1(tried, key) > _f1(before, key)}
         after = tried if kept == {*roles} else scores(kept)
@@ -187,13 +193,14 @@ class _Course:
         self._use(self._train(everything) if kept else self.start, kept)
         if self.reader.threshold < self.threshold:
             self.reader.model.config.taught_threshold = self.reader.threshold
-        columns = [_column(*key, self.coded) for key in roles]
-        for key, column in zip(roles, columns, strict=True):
+        for key, column in self.columns.items():
             if _names(key) in before.columns:
                 column.before, column.after = _f1(before, key), _f1(after if key in kept else tried, key)
                 column.kept = key in kept
         learned_rows = [kind.name for kind in self.schema.types if (kind, WHEN) in kept]
-        return Lesson(len(self.coded), columns, 100 * before.cells.f1, 100 * after.cells.f1, learned_rows)
+        return Lesson(
+            len(self.coded), [*self.columns.values()], 100 * before.cells.f1, 100 * after.cells.f1, learned_rows
+        )
 
     def _folds(self, testable: Sequence[int]) -> list[list[int]]:
         """All documents in turn where they are few. A text that repeats stays in one fold."""
@@ -224,7 +231,7 @@ class _Course:
         self._use(taught, keys)
         self.reader.model.eval()
         records = [record for indices in _parts(fold) for record in self.reader.records(indices)]
-        return score_table(records, [self.coded[index] for index in fold], self.schema)
+        return score_table(records, [self.coded[index] for index in fold], self.schema, self.loose)
 
 
 def _parts(indices: Sequence[int]) -> list[Sequence[int]]:
@@ -237,6 +244,10 @@ def _names(key: Key) -> tuple[str, str]:
 
 def _f1(scores: TableScores, key: Key) -> float:
     return 100 * scores.columns.get(_names(key), Counts()).f1
+
+
+def _is_paraphrased(column: Column, role: Role) -> bool:
+    return role.kind == "text" and not role.choices and column.found < _QUOTED_SHARE * column.values
 
 
 def _column(kind: EventType, role: Role, coded: Sequence[CodedDocument]) -> Column:

@@ -53,6 +53,13 @@ def test_it_learns_a_column_and_a_category_and_keeps_what_was_right(taught, read
     assert (row["Attacker"], row["Jailer"], row["Side"]) == (["Pirates"], ["Police"], ["sea"])
 
 
+def test_a_column_in_the_coders_own_words_keeps_answers_that_are_akin(table, wider, reader_dir, tmp_path):
+    coded = table.assign(Attacker=table["Attacker"] + " OF NO KNOWN GROUP", Jailer="the state")
+    lesson = teach(coded, wider, tmp_path / "model", model=reader_dir, backend="torch")
+    columns = {one.role: (one.found, one.before, one.kept) for one in lesson.columns}
+    assert (columns["Attacker"], columns["Jailer"]) == ((0, 100, False), (0, 0, False))
+
+
 def test_another_schema_is_read_exactly_as_before(taught, reader_dir, wider):
     other = {"Raid": wider["Attack"]}
     before, after = (load_pipeline(one, backend="torch", schema=other)(NEW) for one in (reader_dir, taught[0]))
