@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="OUT", help=formats)
     scopes = "join mentions across all documents, only within each, or not at all (default: all)"
     parser.add_argument("--merge", choices=MERGES, default="all", help=scopes)
-    orders = "put first the rows with most documents, or those whose correction teaches most (default: documents)"
+    orders = "put first the rows with most documents, or those likeliest to be wrong (default: documents)"
     parser.add_argument("--order", choices=ORDERS, default="documents", help=orders)
     add_extraction_arguments(parser)
 

@@ -66,6 +66,10 @@ class Candidate:
     score: float = 0.0
     stands: bool = False
     choice: str | None = None
+    places: tuple[tuple[Words, float], ...] = ()  # each with its own odds
+
+    def odds_at(self, words: Words) -> float:
+        return max((odds for own, odds in self.places if shared(own, words)), default=-math.inf)
 
 
 Cells = dict[Role, list[Candidate]]
@@ -106,7 +110,7 @@ def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate
             if own > _LEAST_ODDS or not rank:
                 words = (start, start + place % LONGEST_VALUE + 1)
                 spans[words] = max(own, spans.get(words, own))
-    values: list[tuple[Words, set[str], list[float]]] = []
+    values: list[tuple[Words, set[str], dict[Words, float]]] = []
     for words in sorted(spans, key=lambda one: -spans[one])[:_MOST_IN_ALL]:
         if terms := _terms(words, text):
             alike = (
@@ -115,10 +119,13 @@ def candidates_of(replies: Sequence[Reply], text: EncodedText) -> list[Candidate
                 if shared(words, first) or (_nested(terms, known) and not _are_neighbours(words, first))
             )
             if (own := next(alike, None)) is None:
-                values.append((words, terms, [spans[words]]))
+                values.append((words, terms, {words: spans[words]}))
             else:
-                own.append(spans[words])
-    found = [Candidate(words, float(np.logaddexp.reduce(own))) for words, _, own in values]
+                own[words] = spans[words]
+    found = [
+        Candidate(words, float(np.logaddexp.reduce([*own.values()])), places=(*own.items(),))
+        for words, _, own in values
+    ]
     return sorted(found, key=lambda one: -one.odds)
 
 
@@ -157,18 +164,23 @@ def agreement(first: Cells, second: Cells, text: EncodedText) -> float:
     return 1 - sum(score for _, score in unsaid) / sum(score for *_, score in thin)
 
 
+def _loses(value: Candidate, likelier: Candidate, are_numbers: bool) -> bool:
+    overlap = shared(value.words, likelier.words)
+    if are_numbers:  # A toll is often repeated, so each of its places counts.
+        return overlap > 0 or likelier.odds_at(value.words) > value.odds_at(value.words)
+    return overlap >= _SAME_SPAN and value.score < _SURE
+
+
 def settle(cells: Cells) -> Cells:
     """One span fills one role: the likelier, unless it is no number and sure in both. Weak alternatives go."""
-    taken: list[tuple[Role, Words]] = []
+    taken: list[tuple[Role, Candidate]] = []
     lost = set()
     standing = [(role, one) for role, own in cells.items() for one in own if one.stands and not role.choices]
     for role, one in sorted(standing, key=lambda pair: -pair[1].odds):
-        for other, words in taken:
-            overlap = shared(one.words, words) if other != role else 0
-            if overlap if role.kind == other.kind == "number" else overlap >= _SAME_SPAN and one.score < _SURE:
-                lost.add((role, one))
-        if (role, one) not in lost:
-            taken.append((role, one.words))
+        if any(other != role and _loses(one, its, role.kind == other.kind == "number") for other, its in taken):
+            lost.add((role, one))
+        else:
+            taken.append((role, one))
     settled = {}
     for role, own in cells.items():
         own = [replace(one, score=one.score / 2, stands=False) if (role, one) in lost else one for one in own]

@@ -39,7 +39,7 @@ def event_table(
         schema: A file, the name of a ready schema, or a dict. By default, the model's own types.
         model: A folder, a Hub id, `fast`, or a pipeline that is already loaded. By default, the starter.
         merge: `all`, `document` or `none`, as in `merge_events`.
-        order: `documents` puts first the rows with most of them, and `doubt` those whose correction teaches most.
+        order: `documents` puts first the rows with most of them, and `doubt` those that are likeliest to be wrong.
         text_column, id_column, date_column: The fields with the text, the id and the day of writing. A document with
             no id gets its label in a frame's index, or its position from 1.
         date_order: `day-first` or `month-first`, for days such as 06/03/2024 where no other shows the order.

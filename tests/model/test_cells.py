@@ -42,6 +42,14 @@ def test_one_number_is_not_both_the_dead_and_the_injured():
     assert (standing(settled[DEAD]), standing(settled[INJURED]), len(settled[INJURED])) == ([(0, 3)], [], 1)
 
 
+@pytest.mark.parametrize(("as_dead", "injured"), [(4.0, []), (-2.0, [(9, 10)])])
+def test_a_repeated_number_goes_to_the_role_that_is_likelier_at_that_place(as_dead, injured):
+    dead = Candidate((0, 1), 7.0, 0.99, True, places=(((0, 1), 7.0), ((9, 10), as_dead)))
+    hurt = Candidate((9, 10), 2.0, 0.7, True, places=(((9, 10), 2.0),))
+    settled = settle({DEAD: [dead], INJURED: [hurt]})
+    assert (standing(settled[DEAD]), standing(settled[INJURED])) == ([(0, 1)], injured)
+
+
 def test_rows_agree_by_their_values_and_never_against_two_sure_ones(encode):
     text, who, where = encode("Ivo Petra Lyon Ivo"), Role("Who"), Role("Where")
 
