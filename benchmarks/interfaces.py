@@ -88,7 +88,7 @@ def local_page(texts: list[str], pipeline: Any) -> Timing:
 def file_readers(texts: list[str], folder: Path) -> Iterator[Timing]:
     def read(path: Path) -> None:
         with open_corpus(path) as corpus:
-            assert not any(isinstance(entry, InputError) for entry in corpus)
+            assert all(not isinstance(entry, InputError) and entry.document["text"] for entry in corpus)
 
     for suffix, write in WRITERS.items():
         one, many = folder / f"one{suffix}", folder / f"many{suffix}"
