@@ -12,6 +12,7 @@ from modeling_clio.training.data import TrainingData
 from modeling_clio.training.recipes import Recipe, as_flags, load_recipe
 
 SCALES = yaml.safe_load(Path(__file__).with_name("scales.yaml").read_bytes())
+CORPORA = ("wikievents", "rams")
 TITLES = {
     "crf": "BERT-CRF",
     "clio": "CLIO",
@@ -30,7 +31,7 @@ _DEFAULT_ON_RAMS = {"dataset": "rams", "given": "positions", "label_coverage": 0
 
 def row_flags(row: str, corpus: str, scale: str, flags: Sequence[str] = ()) -> list[str]:
     own = _FLAGS.get(row, {}) | (_DEFAULT_ON_RAMS if (row, corpus) == ("default", "rams") else {})
-    shared = {name: value for name, value in SCALES[scale].items() if name != "rams"}
+    shared = {name: value for name, value in SCALES[scale].items() if name not in CORPORA}
     return [*as_flags(shared | SCALES[scale].get(corpus, {}) | own), *flags]
 
 
@@ -40,7 +41,6 @@ def row_recipe(row: str, corpus: str, flags: Sequence[str], folder: Path) -> Rec
     recipe = load_recipe("default" if row == "default" else f"paper-{corpus}", [*flags, *place])
     if recipe.training.frozen_layers and not recipe.training.vector_cache:
         recipe.training.vector_cache = str(folder.parent / "vectors")
-    recipe.data.leave_out = None  # Every row trains on the same documents.
     return recipe
 
 

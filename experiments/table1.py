@@ -14,7 +14,7 @@ from typing import Any
 
 from experiments.isotropy import compare_vectors
 from experiments.results import curve_table, read_row, summary, write_row
-from experiments.rows import SCALES, TITLES, commonest_types, row_flags, row_recipe
+from experiments.rows import CORPORA, SCALES, TITLES, commonest_types, row_flags, row_recipe
 from experiments.tagger_training import fit_tagger
 from experiments.variants import cut_at, first_window_ends
 from modeling_clio.cli.main import run_guarded
@@ -32,7 +32,7 @@ logger = logging.getLogger("modeling_clio.experiments")
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--scale", choices=SCALES, required=True, help="paper needs a GPU")
-    parser.add_argument("--corpus", choices=("wikievents", "rams"), default="wikievents")
+    parser.add_argument("--corpus", choices=CORPORA, default="wikievents")
     parser.add_argument("--rows", nargs="*", choices=TITLES, default=list(TITLES), help="those to train (default: all)")
     parser.add_argument("--types", type=int, help="keeps only this many of the commonest event types")
     parser.add_argument("--output", type=Path, help="default: runs/table1/SCALE-CORPUS")
