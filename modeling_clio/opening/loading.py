@@ -133,6 +133,7 @@ def _uses_onnx(backend: str, device: str | int | None) -> bool:
 def _load_on_onnx(folder: Path) -> ClioForEventExtraction:
     """Reads the heads alone: once the graph exists, the float encoder is never loaded."""
     from .onnx_encoder import OnnxEncoder
+    from .onnx_heads import move_heads_to_onnx
 
     config = ClioConfig.from_pretrained(folder)
     in_torch = cache(partial(load_model, folder))
@@ -150,6 +151,7 @@ def _load_on_onnx(folder: Path) -> ClioForEventExtraction:
                 name: file.get_tensor(name) for name in names if not name.startswith(("encoder.", READER_ENCODER))
             }
     model.load_state_dict(heads)
+    move_heads_to_onnx(model)
     return model.eval()
 
 

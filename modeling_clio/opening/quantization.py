@@ -31,6 +31,14 @@ def _balancing_scales(weight: Tensor, input_peaks: Tensor) -> Tensor:
     return (input_peaks.clamp(min=1e-2) / weight_peaks.clamp(min=1e-2)).sqrt()
 
 
+def as_int8(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """A matrix [inputs, outputs] as bytes, and each output's scale."""
+    # Without VNNI, x86 adds the products of two neighbouring weights in 16 bits, so their sum must fit a byte too.
+    pairs = weight[: len(weight) // 2 * 2].unflatten(0, (-1, 2)).sum(1)
+    scales = torch.cat([weight, pairs]).abs().amax(0).clamp(min=1e-8) / _LARGEST_WEIGHT
+    return (weight / scales).round().to(torch.int8).contiguous(), scales
+
+
 class Int8Linear(nn.Module):
     """A linear layer that exists only to be exported, as ONNX Runtime's `DynamicQuantizeMatMul`."""
 
@@ -45,11 +53,8 @@ class Int8Linear(nn.Module):
         # The feed-forward block's narrowing layer has its outliers in a few tokens; the others, in a few channels.
         self.scales_tokens = layer.in_features > layer.out_features
         channels = torch.ones_like(input_peaks) if self.scales_tokens else _balancing_scales(layer.weight, input_peaks)
-        weight = layer.weight.T * channels[:, None]
-        # Without VNNI, x86 adds the products of two neighbouring weights in 16 bits, so their sum must fit a byte too.
-        pairs = weight[: len(weight) // 2 * 2].unflatten(0, (-1, 2)).sum(1)
-        scales = torch.cat([weight, pairs]).abs().amax(0).clamp(min=1e-8) / _LARGEST_WEIGHT
-        self.register_buffer("weight", (weight / scales).round().to(torch.int8).contiguous())
+        weight, scales = as_int8(layer.weight.T * channels[:, None])
+        self.register_buffer("weight", weight)
         self.register_buffer("weight_scales", scales)
         self.register_buffer("zero_point", torch.zeros_like(scales, dtype=torch.int8))
         self.register_buffer("bias", torch.zeros_like(scales) if layer.bias is None else layer.bias.detach())

@@ -11,6 +11,7 @@ from transformers import BertConfig, BertModel
 from modeling_clio import ClioError, ClioTrainer, load_pipeline
 from modeling_clio.evaluation.scores import score_documents
 from modeling_clio.opening.onnx_encoder import OnnxEncoder
+from modeling_clio.opening.onnx_heads import OnnxLayers
 from modeling_clio.opening.quantization import export_int8
 from modeling_clio.publishing.export import export_model
 
@@ -67,6 +68,22 @@ def test_outliers_and_segments_survive_conversion(tmp_path):
     rough = OnnxEncoder(tmp_path / "encoder.onnx")(ids, torch.ones_like(ids), segments)[0]
     others = torch.arange(64) != 7
     assert torch.cosine_similarity(rough[..., others], exact[..., others], dim=-1).min() > 0.999
+
+
+@torch.no_grad()
+def test_the_heads_layers_match_torch_and_ignore_their_batch():
+    torch.manual_seed(0)
+    layers = [
+        torch.nn.TransformerEncoderLayer(64, 4, 128, 0.0, "gelu", batch_first=True, norm_first=True) for _ in range(2)
+    ]
+    for weight in (weight for layer in layers for weight in layer.parameters()):
+        weight += 0.05 * torch.randn_like(weight)
+    states, padding = torch.randn(3, 20, 64), torch.rand(3, 20) < 0.3
+    exact = layers[1](layers[0](states, src_key_padding_mask=padding), src_key_padding_mask=padding)
+    rough = OnnxLayers(layers)(states, padding)
+    assert torch.cosine_similarity(rough - states, exact - states, dim=-1)[~padding].min() > 0.998
+    assert torch.equal(OnnxLayers(layers)(states[1:2], padding[1:2])[0], rough[1])
+    assert not torch.equal(OnnxLayers(layers[::-1])(states, padding), rough)
 
 
 def test_a_model_is_converted_once_wherever_it_lies(on_onnx, tiny_model_dir, tmp_path, caplog):
