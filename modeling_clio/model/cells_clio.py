@@ -38,6 +38,7 @@ class Calibration:
     least_event: float = 0.3
     least_same: float = 0.5  # of two mentions, for them to be one event
     least_agreement: float = 0.7  # of two rows' cells, for them to be one row
+    least_settled: float = math.inf  # of a value in a document's opening, for the rest to go unread
 
     def reality(self, odds: float, trigger_score: float) -> float:
         """The chance that a mention tells of such an event."""

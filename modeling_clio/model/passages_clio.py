@@ -54,6 +54,11 @@ class Passages:
             groups[-1].append(part)
         return [self._passage(parts, ()) for parts in groups]
 
+    def opening(self, size: int) -> Passage:
+        """The first sentences, in at most `size` wordpieces. It is empty if the very first is longer."""
+        pieces = self.text.piece_starts
+        return self._passage([part for part, (_, stop) in enumerate(self.parts[:size]) if pieces[stop] <= size], ())
+
     def around(self, mentions: Sequence[Words], also: Sequence[Words] = ()) -> list[Passage]:
         """The opening and the sentences nearest to the mentions, and to `also`. Many mentions take several passages."""
         anchors = {0, *(bisect_right(self.starts, start) - 1 for start, _ in (*mentions, *also))}

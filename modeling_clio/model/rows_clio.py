@@ -26,6 +26,8 @@ Dialogue = Generator[list[Question], list[Reply], Any]
 
 # Of `passage_size`, what is read around mentions. On dev it holds 94% of long documents' values, in 60% of the time.
 _NEAR_SHARE = 0.62
+# Reading the opening first pays only in a document of several times its length.
+_OPENING, _SHORTEST_SKIMMED = 112, 336
 _MOST_EVIDENCE, _MOST_COMPARED, _MOST_REPLIES = 3, 40, 12
 
 
@@ -121,7 +123,7 @@ class RowReader:
     def _records(self, kind: EventType, mentions: list[Event], passages: Passages, records: list[Found]) -> Dialogue:
         text = passages.text
         if kind.per_document:
-            found = [Found(kind, mentions)]
+            found = [Found(kind, mentions, questions=(yield from self._skim(kind, passages)))]
         else:
             found = yield from self._group(kind, [event for event in mentions if event["trigger"]], passages)
         roles = [role for role in kind.roles if role.learned] + [WHEN] * kind.per_document
@@ -130,6 +132,7 @@ class RowReader:
             for one in found
             for passage in self._passages(one, passages)
             for role in roles
+            if not (kind.per_document and role in one.questions)
         ]
         replies = yield [question for _, question in asking]
         for (one, question), reply in zip(asking, replies, strict=True):
@@ -150,6 +153,23 @@ class RowReader:
                 twin.questions[role] += own[: max(_MOST_REPLIES - len(twin.questions[role]), 0)]
             self._fill(twin, text)
         records += sorted(joined, key=lambda one: min((_words(event, text) for event in one.events), default=(0, 0)))
+
+    def _skim(self, kind: EventType, passages: Passages) -> Dialogue:
+        """The replies of the roles that the document's opening settles.
+
+        Further down, a number or a date may be revised, and a list may grow. A lesson was fitted to whole documents.
+        """
+        text, least, opening = passages.text, self.calibration.least_settled, passages.opening(_OPENING)
+        if least > 1 or text.piece_starts[-1] < _SHORTEST_SKIMMED or not opening.words:
+            return {}
+        plain = (role for role in kind.roles if role.learned and role.kind == "text")
+        roles = [role for role in plain if not (role.several or role.choices or self._lesson(kind, role))]
+        replies = yield [Question(kind, role, opening) for role in roles]
+        return {
+            role: [reply]
+            for role, reply in zip(roles, replies, strict=True)
+            if any(one.score >= least for one in self._cell(kind, role, [reply], text))
+        }
 
     def _fill(self, found: Found, text: EncodedText) -> None:
         def cells(roles: Iterable[Role]) -> Cells:

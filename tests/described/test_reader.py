@@ -8,6 +8,7 @@ from transformers import pipeline
 
 from modeling_clio import load_pipeline, merge_events, read_documents, write_documents
 from modeling_clio.cli.main import main
+from modeling_clio.formats.schema import load_schema
 from modeling_clio.publishing.export import export_model
 from modeling_clio.training.recipes import load_recipe
 from modeling_clio.training.run import run_recipe
@@ -46,6 +47,19 @@ def test_a_documents_rows_do_not_depend_on_the_others(read):
 @pytest.mark.parametrize("text", ["", " \n", "...", "Mild.", TOWN, f"{TOWN} {NO_TOWN} " * 6])
 def test_per_document_gives_exactly_one_row(read, raid_schema, text):
     assert len(cells(read, text, schema=each_document(raid_schema))) == 1
+
+
+@pytest.mark.parametrize(
+    ("least", "repeats", "settled"), [(0.0, 80, {"Attacker", "Place"}), (1.0, 80, set()), (0.0, 30, set())]
+)
+def test_a_long_documents_opening_settles_only_sure_text(read, raid_schema, monkeypatch, least, repeats, settled):
+    monkeypatch.setitem(read.model.config.reader_calibration, "least_settled", least)
+    schema = load_schema(each_document(raid_schema))
+    text = read.processor.encode(TOWN + " The weather stayed mild." * repeats)
+    ((found,),) = read.row_reader().read([text], [[]], schema)
+    last = {role.name: max(one.asked.passage.words[-1] for one in own) for role, own in found.questions.items()}
+    assert {name for name, word in last.items() if word < len(text.words) - 1} == settled
+    assert last.keys() == {*raid_schema["Attack"]["roles"], ""}
 
 
 def test_thresholds_and_cells_off(read):
