@@ -1,6 +1,5 @@
 """A table's rows against those that people coded. A duplicate row is wrong, and so is an extra value in a cell."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,17 +7,17 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from ..merging.terms import terms_of
 from ..model.schema_clio import EventSchema, EventType, Role
 from ..tables.coded import CodedDocument, CodedRow
 from ..tables.finding import dates_of, numbers_in, numbers_of, places_of, places_of_words, words_of
-from ..values.vocabulary import FUNCTION_WORDS
 from .counts import Counts
 
 # A record, or any row with its `type` and `roles`, and perhaps its `status` and `date`. A value needs only `text`.
 FoundRow = Mapping[str, Any]
 Loose = Collection[tuple[str, str]]  # The types and roles whose coded values are the coders' words, and not the text's.
 
-_MOST_WORDS_MORE, _STEM_LENGTH = 4, 5
+_MOST_WORDS_MORE = 4
 _ARTICLES = ("the", "a", "an")
 
 
@@ -104,12 +103,7 @@ def same_value(found: str | Mapping[str, Any], coded: str, role: Role) -> bool:
 
 def _akin_value(found: Mapping[str, Any], coded: str, role: Role) -> bool:
     """As "a fractured wrist" is to "Fracture"."""
-    return same_value(found, coded, role) or not _stems(found["text"]).isdisjoint(_stems(coded))
-
-
-def _stems(text: str) -> set[str]:
-    words = set(re.findall(r"[^\W\d_]{3,}", text.casefold())).difference(FUNCTION_WORDS)
-    return {word.removesuffix("s")[:_STEM_LENGTH] for word in words}
+    return same_value(found, coded, role) or not {*terms_of(found["text"])}.isdisjoint(terms_of(coded))
 
 
 def _numbers(text: str) -> set[Any]:
