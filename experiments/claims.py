@@ -56,6 +56,11 @@ def claims(rows: Mapping[str, Comparison], cosines: Mapping[str, list[float]]) -
         if rival in rows and names:
             yield Claim(name, interval(f1("clio", names) - f1(rival, names)), len(names))
 
+    for name, marked, plain in (("CLIO", "clio-marked", "clio"), ("the tagger", "crf", "crf-unmarked")):
+        if {marked, plain} <= {*rows}:
+            difference = interval(f1(marked, list(gold)) - f1(plain, list(gold)))
+            yield Claim(f"Marking the trigger helps {name}", difference, len(gold))
+
     middle = median(map(type_count, gold.values()))
     few, many = subset(lambda one: type_count(one) <= middle), subset(lambda one: type_count(one) > middle)
     if many:

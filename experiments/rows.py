@@ -19,11 +19,16 @@ TITLES = {
     "no-cl": "CLIO without CL",
     "no-norm": "CLIO without norm weighting",
     "default": "The default recipe",
+    "clio-marked": "CLIO with the trigger marked",
+    "crf-unmarked": "BERT-CRF without the mark",
 }
+# These differ from CLIO and the tagger only where the trigger is given.
+TRIGGER_ROWS = ("clio-marked", "crf-unmarked")
 _FLAGS: dict[str, dict[str, object]] = {
     "no-cl": {"contrastive_weight": 0},
     "no-norm": {"norm_weighting": False},
     "default": {"lora_rank": 0, "average_checkpoints": 1},
+    "clio-marked": {"marks_triggers": True},
 }
 # RAMS labels one event of each document, and gives its trigger.
 _DEFAULT_ON_RAMS = {"dataset": "rams", "given": "positions", "label_coverage": 0, "cut_at_sentences": False}

@@ -14,7 +14,7 @@ from typing import Any
 
 from experiments.isotropy import compare_vectors
 from experiments.results import curve_table, read_row, summary, write_row
-from experiments.rows import CORPORA, SCALES, TITLES, commonest_types, row_flags, row_recipe
+from experiments.rows import CORPORA, SCALES, TITLES, TRIGGER_ROWS, commonest_types, row_flags, row_recipe
 from experiments.tagger_training import fit_tagger
 from experiments.variants import cut_at, first_window_ends
 from modeling_clio.cli.main import run_guarded
@@ -33,10 +33,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--scale", choices=SCALES, required=True, help="paper needs a GPU")
     parser.add_argument("--corpus", choices=CORPORA, default="wikievents")
-    parser.add_argument("--rows", nargs="*", choices=TITLES, default=list(TITLES), help="those to train (default: all)")
+    parser.add_argument("--rows", nargs="*", choices=TITLES, help="those to train (default: all)")
     parser.add_argument("--types", type=int, help="keeps only this many of the commonest event types")
     parser.add_argument("--output", type=Path, help="default: runs/table1/SCALE-CORPUS")
     args, further_flags = parser.parse_known_args(arguments)
+    possible = [row for row in TITLES if args.corpus == "rams" or row not in TRIGGER_ROWS]
+    args.rows = possible if args.rows is None else args.rows
+    if others := [row for row in args.rows if row not in possible]:
+        raise ClioError(f"the row {others[0]} needs given triggers, and so --corpus rams")
     folder = args.output or Path("runs/table1", f"{args.scale}-{args.corpus}")
     flags = {row: row_flags(row, args.corpus, args.scale, further_flags) for row in TITLES}
     shared = row_recipe("clio", args.corpus, flags["clio"], folder)
@@ -75,9 +79,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _train_row(row: str, recipe: Recipe, data: TrainingData, folder: Path) -> None:
     progress = [] if recipe.training.disable_tqdm else [Progress()]
-    if row == "crf":
-        tagger = fit_tagger(recipe, data, progress)
-        found, with_gold_types, history = tagger.predictions, tagger.with_gold_types, tagger.state.log_history
+    if row.startswith("crf"):
+        tagger = fit_tagger(recipe, data, progress, marks=row == "crf")
+        found, history = tagger.dev_predictions, tagger.state.log_history
+        with_gold_types = tagger.predict(data.dev, gold_types=True)
     else:
         trainer = run_recipe(recipe, progress, data)
         found, history = trainer.dev_predictions, trainer.state.log_history
@@ -86,7 +91,10 @@ def _train_row(row: str, recipe: Recipe, data: TrainingData, folder: Path) -> No
         with_gold_types = [] if trainer.model.finds_triggers else trainer.predict(data.dev)
     if with_gold_types:
         write_row(folder / f"{row}-gold-types.json", with_gold_types)
-    curve = {f"{log['epoch']:.2g}": round(100 * log["eval_eae_f1"], 1) for log in history if "eval_eae_f1" in log}
+    curve: dict[str, float] = {}
+    for log in history:
+        if "eval_eae_f1" in log:  # The best checkpoint is scored again at the end, under the last epoch's number.
+            curve.setdefault(f"{round(log['epoch'], 1):g}", round(100 * log["eval_eae_f1"], 1))
     _write_json(folder / f"{row}-curve.json", curve)
     write_row(folder / f"{row}.json", found)  # Last, since it marks the row as finished.
 

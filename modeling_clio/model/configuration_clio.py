@@ -46,6 +46,7 @@ class ClioConfig(PreTrainedConfig):
         type_vectors: Adds a vector per event type inside the attention (Eq. 4).
         event_heads: In `per_type` mode, gives each type its own v_a in Eq. 4. It stands in for `type_vectors`.
         trigger_weighting: In `per_type` mode, weights the roles by their attention to the given triggers (RAMS).
+        marks_triggers: Beside that, shows the encoder the given triggers, as words of its second segment.
         head_size: The paper's d′.
         trigger_size: The width of a hidden layer ahead of the trigger scores; 0 for none.
         graph_shape: The concepts, relations and edges of a knowledge graph. With it, the GEANet layer is on.
@@ -81,6 +82,7 @@ class ClioConfig(PreTrainedConfig):
     type_vectors: bool = True
     event_heads: bool = False
     trigger_weighting: bool = False
+    marks_triggers: bool = False
     head_size: int = 256
     trigger_size: int = 0
     head_dropout: float = 0.2

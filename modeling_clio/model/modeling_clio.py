@@ -23,7 +23,7 @@ from .mentions_clio import Batch
 from .pipeline_clio import PIPELINE_ENTRY
 from .reader_clio import Answered, Reader, reader_losses
 from .trigger_head_clio import TriggerHead
-from .type_head_clio import TypeHead
+from .type_head_clio import TypeHead, given_triggers
 
 # The head for a model's own schema, by its mode. In `described` mode, that schema is read like any other.
 HEADS: dict[str, type[Head]] = {"per_trigger": TriggerHead, "per_type": TypeHead}
@@ -168,7 +168,8 @@ class ClioForEventExtraction(PreTrainedModel):
         labels = {name: value for name, value in given.items() if value is not None} | described
         text = (input_ids, attention_mask, word_positions, word_mask)
         if self.head is not None and not described:
-            output = self.head.score(self._encode(*text, role_positions, token_type_ids, concept_links)[0], labels)
+            states, _ = self._encode(*text, role_positions, token_type_ids, concept_links, trigger_mask)
+            output = self.head.score(states, labels)
         elif self.described_head is not None and described:
             output = self.described_head.score(self._encode_lower(*text[:3]), word_mask, labels)
         elif labels:
@@ -185,7 +186,8 @@ class ClioForEventExtraction(PreTrainedModel):
         if head is None:
             states, lower = None, self._encode_lower(*(inputs[name] for name in _TEXT_INPUTS))
         else:
-            states, lower = self._encode(**inputs)
+            marked = given_triggers(batch, inputs["word_mask"]) if self.config.marks_triggers else None
+            states, lower = self._encode(**inputs, trigger_mask=marked)
         described = (
             self.described_head
             and lexicon
@@ -207,8 +209,11 @@ class ClioForEventExtraction(PreTrainedModel):
         role_positions: Tensor | None = None,
         token_type_ids: Tensor | None = None,
         concept_links: Tensor | None = None,
+        trigger_mask: Tensor | None = None,
     ) -> tuple[WindowStates, Any]:
         """Eq. 1. Also gives the words as the described head reads them, if there is one."""
+        if self.config.marks_triggers and trigger_mask is not None and token_type_ids is not None:
+            token_type_ids = token_type_ids.scatter_add(1, word_positions, trigger_mask.long())
         options: dict[str, Any] = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         lower: list[Tensor] = []
         encoder = self.encoder

@@ -71,12 +71,7 @@ class TypeHead(Head):
 
     def read(self, states: WindowStates, batch: Batch) -> None:
         """A document has a type if any window does, and a word takes its scores from the window whose core holds it."""
-        trigger_mask = torch.zeros_like(states.word_mask)
-        for row, reading, window in batch.rows:
-            for given in reading.given or ():
-                if window.start <= given.words.start < window.stop:
-                    trigger_mask[row, slice(*given.words.shifted(-window.start)[:2])] = True
-        output = self.score(states, {"trigger_mask": trigger_mask})
+        output = self.score(states, {"trigger_mask": given_triggers(batch, states.word_mask)})
         present = output["type_logits"].softmax(-1)[..., 1].tolist()
         probabilities = output["argument_logits"].sigmoid().unflatten(0, (len(present), -1)).cpu().numpy()
         pairs, roles = states.schema_mask.nonzero().tolist(), batch.schema.role_names
@@ -145,6 +140,16 @@ class TypeHead(Head):
             role_vectors=pair_vectors.flatten(0, 1),
         )
         return self.detector(documents.to(words.dtype)).float(), scores  # Eq. 9
+
+
+def given_triggers(batch: Batch, word_mask: Tensor) -> Tensor:
+    """Which words are those of a given trigger, [windows, words]."""
+    mask = torch.zeros_like(word_mask)
+    for row, reading, window in batch.rows:
+        for given in reading.given or ():
+            if window.start <= given.words.start < window.stop:
+                mask[row, slice(*given.words.shifted(-window.start)[:2])] = True
+    return mask
 
 
 def _weight_by_trigger(roles: Tensor, words: Tensor, trigger_mask: Tensor) -> Tensor:

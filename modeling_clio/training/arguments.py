@@ -81,6 +81,7 @@ class ModelArguments:
     norm_weighting: bool | None = _switch("Eq. 2.")
     type_vectors: bool | None = _switch("A vector per type inside the attention, in place of a read-out per type.")
     trigger_weighting: bool | None = _switch("The paper's weighting of roles by the given trigger.")
+    marks_triggers: bool | None = _switch("With trigger_weighting, also shows the encoder where the trigger is.")
     head_size: int | None = _setting(None, "The width of the heads.")
     trigger_size: int | None = _setting(None, "The width of a hidden layer ahead of the trigger scores; 0 for none.")
     head_dropout: float | None = _setting(None, "The dropout of the heads.")

@@ -231,6 +231,9 @@ def _check_settings(config: ClioConfig) -> None:
         _check_detectable(config)
     elif config.trigger_weighting:
         raise ClioError("trigger_weighting belongs to per_type mode; the other modes already read each trigger")
+    has_segments = config.role_encoding == "joint" and getattr(config.encoder_config, "type_vocab_size", 0) > 1
+    if config.marks_triggers and not (config.trigger_weighting and has_segments):
+        raise ClioError("marks_triggers needs trigger_weighting, joint role names and an encoder with two segments")
     if config.reader_config is not None and config.reader_frozen_layers >= config.reader_config.num_hidden_layers:
         raise ClioError("reader_frozen_layers must leave one of the reader's layers to train")
     if config.reader_config is not None and not config.reads_schemas:

@@ -31,6 +31,7 @@ _SETTINGS_TO_MATCH = (
     "lora_alpha",
     "norm_weighting",
     "trigger_weighting",
+    "marks_triggers",
 )
 
 

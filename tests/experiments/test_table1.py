@@ -4,11 +4,11 @@ import shutil
 import pytest
 import torch
 
-from experiments import table1
+from experiments import predict, table1
 from experiments.claims import claims
 from experiments.isotropy import mean_cosine
 from experiments.results import read_row
-from experiments.rows import TITLES, commonest_types, row_flags, row_recipe
+from experiments.rows import TITLES, TRIGGER_ROWS, commonest_types, row_flags, row_recipe
 from experiments.variants import cut_at, without_types
 from modeling_clio import ClioError
 from modeling_clio.evaluation.scores import Comparison
@@ -32,14 +32,37 @@ def run(tiny_encoder_dir, training_file, tmp_path, capsys):
 
 def test_one_command_makes_every_row_and_keeps_no_text(run, tmp_path):
     table = run("--max_steps 2")
-    assert all(f"| {title} |" in table for title in TITLES.values()) and "More isotropic vectors" in table
+    rows = TITLES.keys() - {*TRIGGER_ROWS}
+    assert all(f"| {TITLES[row]} |" in table for row in rows) and "More isotropic vectors" in table
     assert (tmp_path / "figure5.png").is_file()
     assert not any("Rebels" in path.read_text() for path in tmp_path.glob("*.json"))
-    for row in TITLES:
+    for row in rows:
         shutil.rmtree(tmp_path / row)
     assert run("--max_steps 2") == table and not (tmp_path / "clio").exists()
     with pytest.raises(ClioError, match="other settings"):
         run("--max_steps 3")
+
+
+def test_the_triggers_mark_is_tried_on_both_models_and_only_where_triggers_are_given(run, tmp_path):
+    with pytest.raises(ClioError, match="--corpus rams"):
+        run("--rows clio-marked")
+    table = run("--corpus rams --max_steps 2 --rows clio clio-marked crf crf-unmarked")
+    assert "Marking the trigger helps CLIO" in table and "Marking the trigger helps the tagger" in table
+    for pair in (("clio", "clio-marked"), ("crf", "crf-unmarked")):
+        first, second = ((tmp_path / row / "model.safetensors").read_bytes() for row in pair)
+        assert first != second
+
+
+@pytest.mark.parametrize("row", ["clio", "crf"])
+def test_a_finished_row_finds_in_bare_texts_what_it_found_on_dev(run, tmp_path, training_documents, write_lines, row):
+    texts = write_lines("texts.jsonl", [{"id": one["id"], "text": one["text"]} for one in training_documents])
+    command = list(map(str, (tmp_path / row, texts, tmp_path / "found.json")))
+    with pytest.raises(ClioError, match="not a finished row"):
+        predict.main(command)
+    run(f"--rows {row} --max_steps 100")
+    predict.main(command)
+    assert (tmp_path / "found.json").read_text() == (tmp_path / f"{row}.json").read_text()
+    assert read_row(tmp_path / "found.json", training_documents).total("eae").correct > 0
 
 
 def test_only_the_commonest_types_and_their_documents_are_kept(make_document):

@@ -168,3 +168,16 @@ def test_a_window_without_a_trigger_keeps_its_roles_unweighted(fresh, paper_sett
     inputs = processor(TEXTS[0])
     output = weighted(**inputs, trigger_mask=torch.zeros_like(inputs["word_mask"]))
     torch.testing.assert_close(output.argument_logits, plain(**inputs).argument_logits)
+
+
+@torch.no_grad()
+def test_a_marked_trigger_is_the_encoders_second_segment(fresh, paper_settings):
+    marked, processor = fresh(**paper_settings, trigger_weighting=True, marks_triggers=True)
+    plain, _ = fresh(**paper_settings, trigger_weighting=True)
+    inputs = processor(TEXTS[0])
+    triggers = torch.zeros_like(inputs["word_mask"])
+    triggers[0, 1] = True
+    found = marked(**inputs, trigger_mask=triggers).argument_logits
+    assert not torch.equal(found, plain(**inputs, trigger_mask=triggers).argument_logits)
+    inputs["token_type_ids"][0, inputs["word_positions"][0, 1]] = 1
+    assert torch.equal(found, plain(**inputs, trigger_mask=triggers).argument_logits)

@@ -105,6 +105,7 @@ def test_an_unknown_recipe_gets_the_list_of_recipes(refusal):
         ("--train_sampling_strategy group_by_length", "group_by_length"),
         ("--given everything", "positions or triggers"),
         ("--mode per_type --trigger_weighting true", "--given positions"),
+        ("--mode per_type --marks_triggers true", "needs trigger_weighting"),
         ("--encoding klingon", "klingon"),
         ("--train_file absent.jsonl", "absent.jsonl"),
         ("--schema absent.json", "absent.json"),

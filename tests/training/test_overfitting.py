@@ -24,9 +24,10 @@ def test_per_trigger_mode_learns_every_event(tiny_model_dir, training_documents)
     [
         ([*PAPER, "--loss_weighting", "dynamic"], None),
         ([*PAPER, "--trigger_weighting", "--given", "positions"], "positions"),
+        ([*PAPER, "--trigger_weighting", "--marks_triggers", "--given", "positions"], "positions"),
         (["--mode", "per_type"], None),
     ],
-    ids=["paper", "rams", "learned roles"],
+    ids=["paper", "rams", "rams marked", "learned roles"],
 )
 def test_per_type_mode_learns_every_type_and_argument(tiny_recipe, training_documents, tmp_path, flags, given):
     flags = [*flags, "--max_steps", "300", "--head_learning_rate", "1e-2", "--output_dir", str(tmp_path)]
