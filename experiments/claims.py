@@ -47,19 +47,16 @@ def claims(rows: Mapping[str, Comparison], cosines: Mapping[str, list[float]]) -
         return resampled_f1([counts[name] for name in names], seed)
 
     rivals = [
-        ("Better than tagging", "crf", list(gold)),
-        ("CL helps", "no-cl", list(gold)),
-        ("Norm weighting helps", "no-norm", list(gold)),
-        ("Better on nested arguments", "crf", subset(has_nested_text)),
+        ("Better than tagging", "clio", "crf", list(gold)),
+        ("CL helps", "clio", "no-cl", list(gold)),
+        ("Norm weighting helps", "clio", "no-norm", list(gold)),
+        ("Better on nested arguments", "clio", "crf", subset(has_nested_text)),
+        ("Marking the trigger helps CLIO", "clio-marked", "clio", list(gold)),
+        ("Marking the trigger helps the tagger", "crf", "crf-unmarked", list(gold)),
     ]
-    for name, rival, names in rivals:
-        if rival in rows and names:
-            yield Claim(name, interval(f1("clio", names) - f1(rival, names)), len(names))
-
-    for name, marked, plain in (("CLIO", "clio-marked", "clio"), ("the tagger", "crf", "crf-unmarked")):
-        if {marked, plain} <= {*rows}:
-            difference = interval(f1(marked, list(gold)) - f1(plain, list(gold)))
-            yield Claim(f"Marking the trigger helps {name}", difference, len(gold))
+    for name, row, rival, names in rivals:
+        if {row, rival} <= {*rows} and names:
+            yield Claim(name, interval(f1(row, names) - f1(rival, names)), len(names))
 
     middle = median(map(type_count, gold.values()))
     few, many = subset(lambda one: type_count(one) <= middle), subset(lambda one: type_count(one) > middle)

@@ -118,21 +118,23 @@ class RowReader:
         return [[layer[row, : len(one.marks)] for layer in states] for row, one in enumerate(asked)]
 
     def _lesson(self, kind: EventType, role: Role) -> Any:
-        return self.model.lessons and self.model.lessons.of(kind, role)
+        """One that was not kept is all zeros."""
+        lesson = self.model.lessons and self.model.lessons.of(kind, role)
+        return lesson if lesson and lesson.weight.any() else None
 
     def _records(self, kind: EventType, mentions: list[Event], passages: Passages, records: list[Found]) -> Dialogue:
-        text = passages.text
+        text, roles = passages.text, [role for role in kind.roles if role.learned]
         if kind.per_document:
-            found = [Found(kind, mentions, questions=(yield from self._skim(kind, passages)))]
+            settled = yield from self._skim(kind, passages)
+            found = [Found(kind, mentions, questions=settled)]
+            roles = [role for role in (*roles, WHEN) if role not in settled]
         else:
             found = yield from self._group(kind, [event for event in mentions if event["trigger"]], passages)
-        roles = [role for role in kind.roles if role.learned] + [WHEN] * kind.per_document
         asking = [
             (one, Question(kind, role, passage))
             for one in found
             for passage in self._passages(one, passages)
             for role in roles
-            if not (kind.per_document and role in one.questions)
         ]
         replies = yield [question for _, question in asking]
         for (one, question), reply in zip(asking, replies, strict=True):
@@ -159,8 +161,8 @@ class RowReader:
 
         Further down, a number or a date may be revised, and a list may grow. A lesson was fitted to whole documents.
         """
-        text, least, opening = passages.text, self.calibration.least_settled, passages.opening(_OPENING)
-        if least > 1 or text.piece_starts[-1] < _SHORTEST_SKIMMED or not opening.words:
+        text, least = passages.text, self.calibration.least_settled
+        if least > 1 or text.piece_starts[-1] < _SHORTEST_SKIMMED or not (opening := passages.opening(_OPENING)).words:
             return {}
         plain = (role for role in kind.roles if role.learned and role.kind == "text")
         roles = [role for role in plain if not (role.several or role.choices or self._lesson(kind, role))]

@@ -160,10 +160,10 @@ class _Course:
         self.loose = {_names(key) for key, column in self.columns.items() if _is_paraphrased(column, key[1])}
 
     def _exercises(self) -> list[list[Exercise]]:
-        """Of each document. No find is rejected here, so that a row which was added can raise it."""
+        """Of each document, read whole. No find is rejected here, so that a row which was added can raise it."""
         reader, usual = self.reader, self.reader.calibration
-        reader.calibration, exercises = replace(usual, least_event=0.0, least_agreement=2.0), []
-        reader.threshold = 0.0
+        reader.calibration = replace(usual, least_event=0.0, least_agreement=2.0, least_settled=2.0)
+        reader.threshold, exercises = 0.0, []
         for indices in _parts(range(len(self.coded))):
             for index, found in zip(indices, reader.found(indices), strict=True):
                 given = self.coded[index], reader.texts[index], found, reader

@@ -66,6 +66,17 @@ def test_another_schema_is_read_exactly_as_before(taught, reader_dir, wider):
     assert before == after != []
 
 
+def test_a_column_that_was_not_kept_is_read_as_before_in_a_long_document(taught, reader_dir, wider):
+    def attackers(model):
+        read = load_pipeline(model, backend="torch", schema=wider)
+        read.model.config.reader_calibration["least_settled"] = 0.0
+        events = read(f"Rebels raided a bank. {'The weather stayed mild. ' * 80}{NEW}")
+        return next(event["row"]["cells"][0] for event in events if "row" in event)
+
+    before = attackers(reader_dir)
+    assert attackers(taught[0]) == before and before["values"]
+
+
 def test_a_taught_model_exports_and_holds_no_text(taught, table, tmp_path):
     export_model(taught[0], tmp_path / "export")
     assert row_of(tmp_path / "export") == row_of(taught[0])
