@@ -127,6 +127,7 @@ class ClioSettings:
         1.0, "The share of real events that well-labelled documents mark. At 0, unlabelled words are no negatives."
     )
     empty_window_share: float = _setting(1.0, "The share of windows without events that an epoch uses.")
+    empty_sentence_share: float = _setting(1.0, "The share of sentences without labels that an epoch uses.")
     train_window_size: int | None = _setting(None, "Wordpieces per window in training. By default, --window_size.")
     train_window_overlap: int | None = _setting(None, "Their overlap. By default, --window_overlap.")
     distillation_weight: float = _setting(1.0, "With a teacher, the weight of matching its word vectors or answers.")
@@ -149,7 +150,7 @@ class ClioTrainingArguments(ClioSettings, TrainingArguments):
 
     def __post_init__(self) -> None:
         _check_shares(self, "label_coverage", "empty_window_share", "mask_probability", "swap_probability")
-        _check_shares(self, "schema_dropout")
+        _check_shares(self, "empty_sentence_share", "schema_dropout")
         _check_not_negative(self, "described_learning_rate", "frozen_layers")
         _check_not_negative(self, "learning_rate", "head_learning_rate", "weight_decay", "distillation_weight", "seed")
         _check_positive(self, "per_device_train_batch_size", "gradient_accumulation_steps", "average_checkpoints")

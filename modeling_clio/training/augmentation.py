@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate, compress
 from random import Random
 
-from ..model.head_clio import GoldArgument
-from ..model.processing_clio import Pieces
+from ..model.head_clio import GoldArgument, GoldEvent
+from ..model.processing_clio import EncodedText, Pieces
 from .labels import LabelledText
 
 
@@ -51,3 +52,27 @@ def _shape(text: LabelledText, argument: GoldArgument) -> tuple[int, int, int]:
 
 def mask_words(words: list[Pieces], mask_id: int, probability: float, random: Random) -> list[Pieces]:
     return [(mask_id,) if random.random() < probability else word for word in words]
+
+
+def drop_empty_sentences(text: LabelledText, share: float, random: Random) -> LabelledText:
+    """Keeps each sentence that holds a trigger or an argument, and this share of the others."""
+    encoded = text.encoded
+    sentences = encoded.sentence_ids(range(len(encoded.pieces)))
+    spans = [event.trigger for event in text.events if event.trigger]
+    spans += [(start, stop) for event in text.events for _, start, stop in event.arguments]
+    chosen = {sentence for span in spans for sentence in sentences[slice(*span)]}
+    chosen |= {sentence for sentence in dict.fromkeys(sentences) if random.random() < share}
+    kept = [sentence in chosen for sentence in sentences]
+    place = list(accumulate(kept, initial=0))
+    starts, ends, pieces = (list(compress(own, kept)) for own in (encoded.starts, encoded.ends, encoded.pieces))
+    concepts = {place[word]: rows for word, rows in encoded.concepts.items() if kept[word]}
+    events = [
+        GoldEvent(
+            type_id,
+            trigger and (place[trigger[0]], place[trigger[1]]),
+            [GoldArgument(role_id, place[start], place[stop]) for role_id, start, stop in arguments],
+        )
+        for type_id, trigger, arguments in text.events
+    ]
+    piece_starts = list(accumulate(map(len, pieces), initial=0))
+    return LabelledText(EncodedText(encoded.text, starts, ends, pieces, piece_starts, concepts), events)

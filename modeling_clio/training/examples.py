@@ -16,7 +16,7 @@ from ..model.modeling_clio import HEADS, finds_triggers
 from ..model.processing_clio import MAX_WORD_PIECES, ClioProcessor
 from ..model.windows_clio import Window, plan_shifted_windows
 from .arguments import ClioSettings
-from .augmentation import NameSwapper, mask_words
+from .augmentation import NameSwapper, drop_empty_sentences, mask_words
 from .coverage import relative_coverage
 from .labels import LabelledText
 
@@ -40,17 +40,19 @@ class TrainingWindows(Dataset[Example]):
             raise ClioError(f"the overlap of training windows must lie from 0 to {self.size - 1}, not {self.overlap}")
         self.thoroughness = relative_coverage(texts) if 0 < settings.label_coverage < 1 else [1.0] * len(texts)
         self.swapper = NameSwapper(texts, settings.swap_probability)
-        self.length = round(sum(chance for chance, _, _ in self._candidates(Random(f"{seed}/0"))))
+        self.length = round(sum(chance for chance, *_ in self._candidates(Random(f"{seed}/0"))))
         self.epoch = -1
         self.set_epoch(0)
 
-    def _candidates(self, random: Random) -> list[tuple[float, int, Window]]:
-        """One cut of every text, as each window's chance to be used, its text and itself."""
+    def _candidates(self, random: Random) -> list[tuple[float, int, LabelledText, Window]]:
+        """One cut of every text, as each window's chance to be used, its text's number, that text and itself."""
         candidates = []
         for index, text in enumerate(self.texts):
+            if (share := self.settings.empty_sentence_share) < 1:
+                text = drop_empty_sentences(text, share * self.thoroughness[index], random)
             for window in plan_shifted_windows(text.encoded.piece_starts, self.size, self.overlap, random.random()):
                 empty_chance = self.settings.empty_window_share * self.thoroughness[index]
-                candidates.append((1.0 if self._events(text, window) else empty_chance, index, window))
+                candidates.append((1.0 if self._events(text, window) else empty_chance, index, text, window))
         return [candidate for candidate in candidates if candidate[0] > 0]
 
     def set_epoch(self, epoch: int) -> None:
@@ -63,7 +65,7 @@ class TrainingWindows(Dataset[Example]):
         ranked = sorted(
             self._candidates(random), key=lambda candidate: random.random() / candidate[0] - (candidate[0] == 1)
         )
-        self.windows = [(index, window) for _, index, window in islice(cycle(ranked), self.length)]
+        self.windows = [candidate[1:] for candidate in islice(cycle(ranked), self.length)]
 
     def _events(self, text: LabelledText, window: Window) -> list[GoldEvent]:
         events = []
@@ -85,8 +87,8 @@ class TrainingWindows(Dataset[Example]):
         return self.length
 
     def __getitem__(self, item: int) -> Example:
-        index, window = self.windows[item]
-        text, random = self.texts[index], Random(f"{self.seed}/{self.epoch}/{item}")
+        index, text, window = self.windows[item]
+        random = Random(f"{self.seed}/{self.epoch}/{item}")
         events = self._events(text, window)
         words = text.encoded.pieces[window.start : window.stop]
         self.swapper.swap(words, window.start, text, {a for event in events for a in event.arguments}, random)

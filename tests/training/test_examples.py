@@ -115,6 +115,24 @@ def test_thinning_drops_only_windows_without_events(windows, labelled):
     assert sum(bool(example.events) for example in over_epochs(dataset, 5)) == 3 * 5
 
 
+def test_dropping_sentences_keeps_every_label_on_its_words(windows, labelled, processor):
+    text = "Mild week. Rebels shelled. Mild week. The town. Mild week."
+    documents = [labelled(text, ("Attack", "shelled", ("Attacker", "Rebels"), ("Target", "town"))), labelled("Mild.")]
+    (example,) = over_epochs(windows(documents, empty_sentence_share=0), 1)
+    assert phrase(processor, example.words).replace(" .", ".") == "rebels shelled. the town."
+    ((_, trigger, arguments),) = example.events
+    assert (trigger, [argument[1:] for argument in arguments]) == ((1, 2), [(0, 1), (4, 5)])
+
+
+def test_each_epoch_keeps_the_asked_share_of_sentences_without_events(windows, labelled, processor):
+    document = labelled("Mild week. Mild week. Rebels shelled. Mild week. Mild week.", ("Attack", "shelled"))
+    examples = list(over_epochs(windows([document], empty_sentence_share=0.25), 100))
+    assert [phrase(processor, one.words[slice(*one.events[0].trigger)]) for one in examples] == ["shelled"] * 100
+    kept = [phrase(processor, one.words).count("week") for one in examples]
+    assert sum(kept) / 400 == pytest.approx(0.25, abs=0.06)
+    assert {0, 1, 2} <= {*kept}
+
+
 def test_training_windows_too_small_for_a_long_word_are_refused(windows, training_documents):
     with pytest.raises(ClioError, match="train_window_size must be at least 16"):
         windows(training_documents, train_window_size=4, train_window_overlap=0)
