@@ -64,7 +64,8 @@ def drop_empty_sentences(text: LabelledText, share: float, random: Random) -> La
     chosen |= {sentence for sentence in dict.fromkeys(sentences) if random.random() < share}
     kept = [sentence in chosen for sentence in sentences]
     place = list(accumulate(kept, initial=0))
-    starts, ends, pieces = (list(compress(own, kept)) for own in (encoded.starts, encoded.ends, encoded.pieces))
+    starts, ends = list(compress(encoded.starts, kept)), list(compress(encoded.ends, kept))
+    pieces = list(compress(encoded.pieces, kept))
     concepts = {place[word]: rows for word, rows in encoded.concepts.items() if kept[word]}
     events = [
         GoldEvent(
