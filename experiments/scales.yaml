@@ -8,13 +8,30 @@ paper:
   warmup_steps: 0.1
   metric_for_best_model: eae_f1
 
-# The paper's encoder, windows and learning rates, in about as many wordpieces as its 100 epochs of cut documents hold.
+# The paper's encoder, windows and learning rates. Dev chose the rest, among the trials of docs/paper.md.
 paper-cpu:
   model_name_or_path: google-bert/bert-base-cased
   model_revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
   attention_dropout: 0.0
-  num_train_epochs: 32
+  num_train_epochs: 40
   per_device_train_batch_size: 4
+  mask_probability: 0.1
+  swap_probability: 0.3
+  empty_sentence_share: 0.2
+  eval_strategy: steps
+  eval_steps: 0.0625
+  save_strategy: steps
+  save_steps: 0.0625
+
+# Another of those trials: half the epochs, on whole texts.
+paper-cpu-short:
+  model_name_or_path: google-bert/bert-base-cased
+  model_revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
+  attention_dropout: 0.0
+  num_train_epochs: 20
+  per_device_train_batch_size: 8
+  mask_probability: 0.1
+  swap_probability: 0.3
   eval_strategy: steps
   eval_steps: 0.125
   save_strategy: steps
